@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  oclab
+  VERSION 0.1.0
+  DESCRIPTION "Small OpenCL and OpenMP programs for learning parallel programming in C"
+  LANGUAGES C)
+set(OCLAB_RELEASE_DATE 2026-12-25)
+
+option(OCLAB_BUILD_PROGRAMS "Build the programs; OFF leaves the library" ${PROJECT_IS_TOP_LEVEL})
+option(OCLAB_REQUIRE_ALL "Stop if a missing dependency would leave a part out" OFF)
+option(OCLAB_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(OCLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(GNUInstallDirs)
+include(cmake/CompilerSettings.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/OclabKernels.cmake)
+
+add_subdirectory(common)
+
+if(OCLAB_BUILD_PROGRAMS)
+  include(cmake/Programs.cmake)
+  foreach(folder task1a task1b task2a task2b task2c pamt2 debug2 data examples/bare_host bench)
+    add_subdirectory(${folder})
+  endforeach()
+
+  option(BUILD_TESTING "Build the tests" ON)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packaging.cmake)
+endif()

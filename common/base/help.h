@@ -1,0 +1,11 @@
+// A program's description as --help text and as a man page.
+#ifndef OCLAB_HELP_H
+#define OCLAB_HELP_H
+
+#include <oclab/cli.h>
+
+// `options` holds every option of the program, and ends with {0}.
+void oclab_print_help(const oclab_program *program, const oclab_option *options);
+void oclab_print_man_page(const oclab_program *program, const oclab_option *options);
+
+#endif

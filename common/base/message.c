@@ -1,0 +1,80 @@
+#include <oclab/message.h>
+
+#include "terminal.h"
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+const char *oclab_program_name = "oclab";
+
+static void print_message(const char *format, va_list arguments)
+{
+    fflush(stdout); // keeps results and messages in order when both go to one place
+    flockfile(stderr);
+    oclab_status_erase();
+    fprintf(stderr, "%s: ", oclab_program_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+void oclab_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+}
+
+// Not exit(): that would run the driver's destructors under threads that still use it.
+void oclab_fail(const char *format, ...)
+{
+    flockfile(stderr); // never unlocked, so only the first thread to fail speaks
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    quick_exit(EXIT_FAILURE);
+}
+
+void oclab_fail_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "Try '%s --help' for more information.\n", oclab_program_name);
+    quick_exit(EXIT_USAGE);
+}
+
+void oclab_flush(void)
+{
+    if (fflush(stdout) != 0)
+        oclab_fail("cannot write to standard output: %s", strerror(errno));
+    if (ferror(stdout)) // an earlier write failed, and its errno is gone
+        oclab_fail("cannot write to standard output");
+}
+
+oclab_quoted oclab_quote(const char *text)
+{
+    enum { SHOWN = 200 };
+    oclab_quoted quoted = {"'"};
+    char *end = quoted.text + 1;
+    const unsigned char *next = (const unsigned char *)text;
+
+    for (; *next; next++) {
+        int continues_character = (*next & 0xC0) == 0x80;
+        if (end - quoted.text >= SHOWN + (continues_character ? 3 : 0))
+            break;
+        if (*next < ' ' || *next == 0x7F)
+            end += snprintf(end, sizeof "\\x00", "\\x%02X", *next);
+        else
+            *end++ = (char)*next;
+    }
+    snprintf(end, sizeof "...'", "%s'", *next ? "..." : "");
+    return quoted;
+}

@@ -1,0 +1,29 @@
+// The half of the library that needs no OpenCL. Link with oclab::base.
+#ifndef OCLAB_BASE_H
+#define OCLAB_BASE_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include <oclab/cipher.h>
+#include <oclab/cli.h>
+#include <oclab/clock.h>
+#include <oclab/memory.h>
+#include <oclab/message.h>
+#include <oclab/number.h>
+#include <oclab/output.h>
+#include <oclab/progress.h>
+#include <oclab/prompt.h>
+#include <oclab/random.h>
+#include <oclab/simd.h>
+#include <oclab/text.h>
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

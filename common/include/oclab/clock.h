@@ -1,0 +1,10 @@
+#ifndef OCLAB_CLOCK_H
+#define OCLAB_CLOCK_H
+
+// Seconds on a clock that only moves forward.
+double oclab_now(void);
+
+// Seconds since an oclab_now(). Never zero, so it is safe to divide by.
+double oclab_since(double start);
+
+#endif

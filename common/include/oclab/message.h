@@ -1,0 +1,32 @@
+// Messages on stderr, and the helpers that end the program with one when they fail.
+#ifndef OCLAB_MESSAGE_H
+#define OCLAB_MESSAGE_H
+
+#include <stddef.h>
+
+#define OCLAB_PRINTF __attribute__((format(printf, 1, 2)))
+#define OCLAB_NORETURN __attribute__((noreturn))
+
+// The name that starts every message.
+extern const char *oclab_program_name;
+
+// Prints "program: message" and goes on.
+OCLAB_PRINTF void oclab_note(const char *format, ...);
+
+// Prints "program: message" and exits with status 1. Any thread may call it.
+OCLAB_NORETURN OCLAB_PRINTF void oclab_fail(const char *format, ...);
+
+// The same for a wrong command line: points to --help and exits with status 2.
+OCLAB_NORETURN OCLAB_PRINTF void oclab_fail_usage(const char *format, ...);
+
+// Flushes stdout, and fails if anything written to it was lost.
+void oclab_flush(void);
+
+// Text in quotes for a message, with control characters made visible and a long text cut short.
+// Use it inside the call that prints it: oclab_fail("bad key %s", oclab_quote(key).text).
+typedef struct {
+    char text[256];
+} oclab_quoted;
+oclab_quoted oclab_quote(const char *text);
+
+#endif

@@ -1,0 +1,27 @@
+// oclab_cipher_run() for a cipher that is a kernel.
+#ifndef OCLAB_OPENCL_CIPHER_H
+#define OCLAB_OPENCL_CIPHER_H
+
+#include <oclab/opencl/kernel.h>
+
+// One chunk of text on the device, padded with zeros to whole work-groups.
+typedef struct {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_mem input, output;
+    size_t global_size, local_size;
+    cl_event *event; // for --profile
+} oclab_chunk;
+
+typedef struct {
+    const oclab_source *source;
+    const char *plain_kernel; // takes one uchar16 per work-item
+    const char *tuned_kernel; // takes as much on a GPU, and four times as much on a CPU
+    // Sets the kernel's arguments and enqueues it. Only one call runs at a time.
+    void (*enqueue)(const oclab_chunk *chunk, const void *key);
+} oclab_kernel_cipher;
+
+void oclab_cipher_run_kernel(const oclab_kernel_cipher *cipher, const void *key,
+                             const void *inverse_key);
+
+#endif

@@ -1,0 +1,25 @@
+// Timing commands with events, for --profile.
+#ifndef OCLAB_OPENCL_PROFILE_H
+#define OCLAB_OPENCL_PROFILE_H
+
+#include <oclab/opencl/runtime.h>
+
+// Whether --profile was given.
+bool oclab_profiling(void);
+
+// Pass this as the last argument of a clEnqueue call to count that command in the report.
+// Without --profile it is NULL. Threads must take turns around the whole clEnqueue call.
+cl_event *oclab_profile(oclab_runtime *cl);
+
+// Counts a command whose event the caller keeps.
+void oclab_profile_event(oclab_runtime *cl, cl_event event);
+
+// When a command ran, in nanoseconds of the device's clock. Waits for it to finish.
+typedef struct {
+    cl_ulong start, end;
+} oclab_span;
+oclab_span oclab_event_span(cl_event event);
+
+double oclab_event_seconds(cl_event event);
+
+#endif

@@ -1,0 +1,31 @@
+// Choosing a device and opening a context and a queue on it.
+#ifndef OCLAB_OPENCL_RUNTIME_H
+#define OCLAB_OPENCL_RUNTIME_H
+
+#include <CL/cl.h>
+#include <oclab/cli.h>
+
+// --list-devices, --device, --kernel and --profile.
+extern const oclab_option oclab_opencl_options[];
+
+typedef struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue; // in order, with profiling on
+    const char *device_name;
+    bool is_cpu;      // kernels see it as the macro OCLAB_CPU, 1 or 0
+    bool has_doubles; // and this as OCLAB_DOUBLES
+    struct oclab_private *state;
+} oclab_runtime;
+
+// Opens the device named by --device, else by OCLAB_DEVICE, else the first GPU, else the first.
+oclab_runtime oclab_open(void);
+
+// Another in-order queue, for commands that may overlap with those of other queues.
+// Release it with clReleaseCommandQueue().
+cl_command_queue oclab_queue(const oclab_runtime *cl);
+
+// Waits for the queue, prints the --profile report and releases what oclab_open() made.
+void oclab_close(oclab_runtime *cl);
+
+#endif

@@ -1,0 +1,23 @@
+// Output files that appear whole or not at all. Until the commit, a failure or a signal leaves
+// the old file as it was and no temporary file. A device or FIFO is written to directly.
+#ifndef OCLAB_OUTPUT_H
+#define OCLAB_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct oclab_output oclab_output;
+
+// Follows symbolic links, and keeps the permissions of a file that it replaces.
+// A NULL path means stdout.
+oclab_output *oclab_output_open(const char *path);
+
+void oclab_output_write(oclab_output *output, const void *bytes, size_t size);
+
+// Puts every open output in its place and frees it.
+void oclab_output_commit_all(void);
+
+// Whether writing to one path would damage the other. The files need not exist yet.
+bool oclab_same_file(const char *first, const char *second);
+
+#endif

@@ -1,0 +1,37 @@
+// Reading text however it was saved. UTF-16 and UTF-32 with a byte order mark (BOM) arrive as
+// UTF-8, and everything else as it is. A read error or broken UTF-16 fails the program.
+#ifndef OCLAB_TEXT_H
+#define OCLAB_TEXT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct oclab_text oclab_text;
+
+// Reads from `fd`, which stays the caller's. `name` is for messages. `raw` turns decoding off.
+oclab_text *oclab_text_open(int fd, const char *name, bool raw);
+
+// "UTF-16LE" or the like if the text is being converted, else NULL.
+const char *oclab_text_encoding(const oclab_text *text);
+
+// Waits for one byte, then takes as many as are ready. Returns 0 at the end.
+size_t oclab_text_read(oclab_text *text, void *buffer, size_t capacity);
+
+void oclab_text_close(oclab_text *text);
+
+// A text file, or stdin for "-", as a stdio stream that also drops a UTF-8 BOM.
+FILE *oclab_text_stream(const char *path);
+
+// A whole text file as a new string. Fails if it has a NUL or more than `limit` bytes.
+char *oclab_text_load(const char *path, size_t limit);
+
+typedef enum { OCLAB_LINE_END_OF_INPUT, OCLAB_LINE_WHOLE, OCLAB_LINE_CUT } oclab_line_status;
+
+// Reads a line without its LF or CRLF. What the string can't hold (a NUL, or the rest of a long
+// line, which stays unread) shows as the ASCII control character SUB, so no parser accepts it.
+oclab_line_status oclab_read_line(FILE *stream, char *line, size_t capacity);
+
+// Discards what is left of a line that was cut.
+void oclab_skip_line(FILE *stream);
+
+#endif

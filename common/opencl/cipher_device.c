@@ -1,0 +1,115 @@
+// The pipeline engine that runs a kernel. Each lane has its own queue and buffers, so one lane's
+// transfers overlap with another's kernels and a third's file access.
+#include <oclab/opencl.h>
+
+#include "../base/pipeline.h"
+#include <pthread.h>
+#include <string.h>
+
+enum { CPU_CHUNK_SIZE = 1 << 20, GPU_CHUNK_SIZE = 4 << 20, GROUP_SIZE = 256 };
+
+typedef struct {
+    oclab_engine base;
+    const oclab_kernel_cipher *cipher;
+    bool tuned;
+    oclab_runtime cl;
+    cl_kernel kernel;
+    size_t item_size, group_size;
+    pthread_mutex_t enqueueing; // the lanes share the kernel's arguments and the profile
+} device_engine;
+
+typedef struct {
+    cl_command_queue queue;
+    oclab_staging buffers[OCLAB_MAX_PASSES + 1];
+} device_lane;
+
+static void start(oclab_engine *base)
+{
+    device_engine *engine = (device_engine *)base;
+    const oclab_kernel_cipher *cipher = engine->cipher;
+
+    engine->cl = oclab_open();
+    engine->kernel = oclab_kernel(&engine->cl, cipher->source,
+                                  engine->tuned ? cipher->tuned_kernel : cipher->plain_kernel);
+    engine->item_size = engine->tuned && engine->cl.is_cpu ? sizeof(cl_uint16) : sizeof(cl_uchar16);
+    // Fixed, because PoCL compiles the kernel again for each work-group size that it meets.
+    engine->group_size = oclab_group_size(&engine->cl, engine->kernel, GROUP_SIZE);
+    base->chunk_size = engine->cl.is_cpu ? CPU_CHUNK_SIZE : GPU_CHUNK_SIZE;
+    // The Oclgrind simulator aborts if two threads run kernels at once.
+    base->lanes = strstr(engine->cl.device_name, "Oclgrind") ? 1 : OCLAB_MAX_LANES;
+}
+
+static void open_lane(oclab_engine *base, oclab_lane *lane)
+{
+    device_engine *engine = (device_engine *)base;
+    device_lane *own = lane->state = oclab_allocate(1, sizeof *own);
+
+    pthread_mutex_lock(&engine->enqueueing);
+    own->queue = oclab_queue(&engine->cl);
+    for (int i = 0; i <= lane->passes; i++) {
+        own->buffers[i] = oclab_staging_create(&engine->cl, own->queue, base->chunk_size);
+        lane->bytes[i] = own->buffers[i].host;
+    }
+    pthread_mutex_unlock(&engine->enqueueing);
+}
+
+static void transform(oclab_engine *base, oclab_lane *lane, size_t size)
+{
+    device_engine *engine = (device_engine *)base;
+    device_lane *own = lane->state;
+
+    size_t padded = oclab_round_up(size, engine->item_size * engine->group_size);
+    memset(lane->bytes[0] + size, 0, padded - size);
+
+    pthread_mutex_lock(&engine->enqueueing);
+    for (int i = 0; i <= lane->passes; i++)
+        oclab_staging_to_device(&own->buffers[i], i == 0 ? padded : 0);
+    for (int pass = 0; pass < lane->passes; pass++) {
+        oclab_chunk chunk = {
+            .queue = own->queue,
+            .kernel = engine->kernel,
+            .input = own->buffers[pass].device,
+            .output = own->buffers[pass + 1].device,
+            .global_size = padded / engine->item_size,
+            .local_size = engine->group_size,
+            .event = oclab_profile(&engine->cl),
+        };
+        engine->cipher->enqueue(&chunk, lane->keys[pass]);
+    }
+    for (int i = 0; i <= lane->passes; i++) {
+        oclab_staging_to_host(&own->buffers[i], i == 0 ? 0 : size);
+        lane->bytes[i] = own->buffers[i].host;
+    }
+    pthread_mutex_unlock(&engine->enqueueing);
+
+    OCLAB_CHECK(clFinish(own->queue));
+}
+
+static void close_lane(oclab_engine *base, oclab_lane *lane)
+{
+    device_engine *engine = (device_engine *)base;
+    device_lane *own = lane->state;
+
+    pthread_mutex_lock(&engine->enqueueing);
+    for (int i = 0; i <= lane->passes; i++)
+        oclab_staging_release(&own->buffers[i]);
+    OCLAB_CHECK(clReleaseCommandQueue(own->queue));
+    pthread_mutex_unlock(&engine->enqueueing);
+    free(own);
+}
+
+void oclab_cipher_run_kernel(const oclab_kernel_cipher *cipher, const void *key,
+                             const void *inverse_key)
+{
+    device_engine engine = {
+        .base = {.start = start, .open_lane = open_lane, .transform = transform,
+                 .close_lane = close_lane},
+        .cipher = cipher,
+        .tuned = oclab_tuned() && cipher->tuned_kernel,
+        .enqueueing = PTHREAD_MUTEX_INITIALIZER,
+    };
+    oclab_cipher_run_engine(&engine.base, key, inverse_key);
+
+    OCLAB_CHECK(clReleaseKernel(engine.kernel));
+    oclab_close(&engine.cl);
+}

@@ -1,0 +1,165 @@
+// The devices of every platform as one numbered list, and choosing from it.
+#include "private.h"
+
+#include <CL/cl_ext.h>
+#include <string.h>
+
+typedef struct {
+    cl_device_id *ids;
+    size_t count, capacity;
+} device_list;
+
+enum { NAME_CAPACITY = 1024 };
+
+static char *platform_name(cl_platform_id platform)
+{
+    char name[NAME_CAPACITY];
+    OCLAB_CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
+    return oclab_format("%s", name);
+}
+
+char *oclab_device_name(cl_device_id device)
+{
+    char name[NAME_CAPACITY];
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
+    return oclab_format("%s", name);
+}
+
+static cl_platform_id platform_of(cl_device_id device)
+{
+    cl_platform_id platform;
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+    return platform;
+}
+
+static bool is_pocl(cl_platform_id platform)
+{
+    char *name = platform_name(platform);
+    bool pocl = strcmp(name, "Portable Computing Language") == 0;
+    free(name);
+    return pocl;
+}
+
+bool oclab_device_is_pocl(cl_device_id device)
+{
+    return is_pocl(platform_of(device));
+}
+
+bool oclab_device_is(cl_device_id device, cl_device_type type)
+{
+    cl_device_type types;
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof types, &types, NULL));
+    return (types & type) != 0;
+}
+
+// One broken driver must not hide the devices of the others, so errors here mean "none".
+static void add_devices(device_list *list, cl_platform_id platform)
+{
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS)
+        return;
+    list->ids = oclab_reserve(list->ids, &list->capacity, list->count + count, sizeof *list->ids);
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, list->ids + list->count, NULL) ==
+        CL_SUCCESS)
+        list->count += count;
+}
+
+static device_list find_devices(void)
+{
+    const char *cache = getenv("POCL_CACHE_DIR");
+    if (cache && !*cache) // PoCL aborts on an empty value
+        unsetenv("POCL_CACHE_DIR");
+
+    cl_uint count = 0;
+    cl_int status = clGetPlatformIDs(0, NULL, &count);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0))
+        oclab_fail("no OpenCL platform found (CL_PLATFORM_NOT_FOUND_KHR)%s",
+                   oclab_hint(CL_PLATFORM_NOT_FOUND_KHR));
+    OCLAB_CHECK(status);
+    cl_platform_id *platforms = oclab_allocate(count, sizeof *platforms);
+    OCLAB_CHECK(clGetPlatformIDs(count, platforms, NULL));
+
+    device_list list = {0};
+    for (cl_uint i = 0; i < count; i++)
+        add_devices(&list, platforms[i]);
+
+    if (list.count == 0) {
+        char *hint = NULL;
+        for (cl_uint i = 0; i < count && !hint; i++)
+            hint = is_pocl(platforms[i]) ? oclab_cache_hint() : NULL;
+        oclab_fail("OpenCL is installed, but has no device (CL_DEVICE_NOT_FOUND)%s",
+                   hint ? hint : oclab_hint(CL_DEVICE_NOT_FOUND));
+    }
+    free(platforms);
+    return list;
+}
+
+static const char *type_name(cl_device_id device)
+{
+    if (oclab_device_is(device, CL_DEVICE_TYPE_GPU))
+        return "GPU";
+    return oclab_device_is(device, CL_DEVICE_TYPE_CPU) ? "CPU" : "accelerator";
+}
+
+static void print_devices(FILE *stream, const device_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        char *name = oclab_device_name(list->ids[i]);
+        char *platform = platform_name(platform_of(list->ids[i]));
+        fprintf(stream, "%zu: %s (%s, %s)\n", i, name, type_name(list->ids[i]), platform);
+        free(platform);
+        free(name);
+    }
+}
+
+void oclab_device_print_all(void)
+{
+    device_list list = find_devices();
+    print_devices(stdout, &list);
+    free(list.ids);
+}
+
+static bool matches(const char *choice, cl_device_id device, size_t index)
+{
+    long long number;
+    if (oclab_parse_integer(choice, &number) == OCLAB_NUMBER_OK)
+        return number == (long long)index;
+    if (strcasecmp(choice, "cpu") == 0)
+        return oclab_device_is(device, CL_DEVICE_TYPE_CPU);
+    if (strcasecmp(choice, "gpu") == 0)
+        return oclab_device_is(device, CL_DEVICE_TYPE_GPU);
+
+    char *name = oclab_device_name(device);
+    bool found = strcasestr(name, choice) != NULL;
+    free(name);
+    return found;
+}
+
+static cl_device_id first_match(const device_list *list, const char *choice)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (matches(choice, list->ids[i], i))
+            return list->ids[i];
+    return NULL;
+}
+
+cl_device_id oclab_device_choose(const char *choice)
+{
+    device_list list = find_devices();
+    bool chosen = choice && *choice;
+    cl_device_id device = first_match(&list, chosen ? choice : "gpu");
+    if (!device && !chosen)
+        device = list.ids[0];
+    if (!device) {
+        char *listing;
+        size_t size;
+        FILE *stream = open_memstream(&listing, &size);
+        print_devices(stream, &list);
+        fclose(stream);
+        oclab_fail("no OpenCL device matches %s. The devices are:\n%s"
+                   "hint: --device and OCLAB_DEVICE take a number, cpu, gpu or part of a name",
+                   oclab_quote(choice).text, listing);
+    }
+    free(list.ids);
+    return device;
+}

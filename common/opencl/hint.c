@@ -1,0 +1,91 @@
+// What to do about the errors that beginners meet.
+#include "private.h"
+
+#include <CL/cl_ext.h>
+#include <unistd.h>
+
+cl_device_id oclab_hint_device;
+
+static const char *advice_for(cl_int status)
+{
+    switch (status) {
+    case CL_PLATFORM_NOT_FOUND_KHR:
+    case CL_DEVICE_NOT_FOUND:
+        return "install a driver. For any CPU on Debian or Ubuntu: "
+               "sudo apt install pocl-opencl-icd";
+    case CL_INVALID_KERNEL_NAME:
+        return "the name must match a function marked `kernel` in the source, letter for letter";
+    case CL_INVALID_ARG_INDEX:
+        return "the kernel has fewer parameters than that; they are numbered from 0";
+    case CL_INVALID_ARG_SIZE:
+        return "the size must be that of the kernel's parameter: sizeof(cl_mem) for a global "
+               "pointer, sizeof(cl_int) for an int";
+    case CL_INVALID_ARG_VALUE:
+    case CL_INVALID_MEM_OBJECT:
+        return "a global pointer takes the address of a cl_mem, and a local pointer takes NULL";
+    case CL_INVALID_KERNEL_ARGS:
+        return "call clSetKernelArg for every parameter of the kernel before enqueueing it";
+    case CL_INVALID_GLOBAL_WORK_SIZE:
+        return "the global size must be at least 1 in every dimension";
+    case CL_INVALID_VALUE:
+        return "check for a NULL pointer, and for an offset and size that reach past the buffer";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_HOST_MEMORY:
+        return "memory ran out: work in smaller pieces, and release what you no longer need";
+    case CL_OUT_OF_RESOURCES:
+        return "on a GPU this often means that a kernel went out of bounds; "
+               "running the program under oclgrind shows where";
+    default:
+        return NULL;
+    }
+}
+
+static char *work_group_hint(void)
+{
+    size_t limit = 0;
+    clGetDeviceInfo(oclab_hint_device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+    return oclab_format("\nhint: the local size must divide the global size and be at most the "
+                        "device's limit (%zu); pass NULL to let the driver choose", limit);
+}
+
+static char *buffer_size_hint(void)
+{
+    cl_ulong limit = 0;
+    clGetDeviceInfo(oclab_hint_device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL);
+    return oclab_format("\nhint: a buffer must have from 1 byte to the device's limit (%llu); "
+                        "send larger data in pieces", (unsigned long long)limit);
+}
+
+char *oclab_hint(cl_int status)
+{
+    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
+        return work_group_hint();
+    if (status == CL_INVALID_BUFFER_SIZE)
+        return buffer_size_hint();
+    const char *advice = advice_for(status);
+    return oclab_format("%s%s", advice ? "\nhint: " : "", advice ? advice : "");
+}
+
+static char *pocl_cache_folder(void)
+{
+    const char *chosen = getenv("POCL_CACHE_DIR");
+    const char *caches = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (chosen)
+        return oclab_format("%s", chosen);
+    if (caches && *caches)
+        return oclab_format("%s/pocl/kcache", caches);
+    return home && *home ? oclab_format("%s/.cache/pocl/kcache", home) : NULL;
+}
+
+char *oclab_cache_hint(void)
+{
+    // PoCL makes the folder when it starts, so if it isn't there by now, that failed.
+    char *folder = pocl_cache_folder();
+    char *hint = NULL;
+    if (folder && access(folder, W_OK | X_OK) != 0)
+        hint = oclab_format("\nhint: PoCL cannot write its kernel cache, %s. Choose a folder that "
+                            "it can: export POCL_CACHE_DIR=$(mktemp -d)", oclab_quote(folder).text);
+    free(folder);
+    return hint;
+}

@@ -1,0 +1,128 @@
+#include "private.h"
+
+#include <string.h>
+
+enum { SOURCE_LIMIT = 4 << 20 };
+
+static const char *variant;
+
+const oclab_option oclab_variant_options[] = {
+    {"variant", "NAME", "run the plain or the tuned kernel (default: tuned)", .value = &variant},
+    {0},
+};
+
+bool oclab_tuned(void)
+{
+    bool plain = oclab_choose("--variant", variant, (const char *[]){"tuned", "plain", NULL}) == 1;
+    return !plain && !oclab_given.kernel_file;
+}
+
+// Drivers compile a nameless copy. This directive puts the real name in the log.
+static char *line_directive(const char *path)
+{
+    char *escaped = oclab_allocate(strlen(path) + 1, sizeof "\\000");
+    char *end = escaped;
+    for (const unsigned char *next = (const unsigned char *)path; *next; next++) {
+        if (*next < ' ' || *next > '~' || strchr("\"\\?", *next)) // ? could start a trigraph
+            end += snprintf(end, sizeof "\\000", "\\%03o", *next);
+        else
+            *end++ = (char)*next;
+    }
+    char *directive = oclab_format("#line 1 \"%s\"\n", escaped);
+    free(escaped);
+    return directive;
+}
+
+static void print_build_log(const oclab_runtime *cl, cl_program program)
+{
+    size_t size;
+    OCLAB_CHECK(clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size));
+    char *log = oclab_allocate(size + 1, 1);
+    OCLAB_CHECK(clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL));
+
+    size_t length = strlen(log);
+    while (length > 0 && strchr(" \r\n", log[length - 1]))
+        length--;
+    if (length > 0)
+        fprintf(stderr, "%.*s\n", (int)length, log);
+    free(log);
+}
+
+static cl_program build(const oclab_runtime *cl, const oclab_source *source)
+{
+    char *loaded = source->text ? NULL : oclab_text_load(source->path, SOURCE_LIMIT);
+    char *directive = line_directive(source->path);
+    const char *parts[] = {directive, loaded ? loaded : source->text};
+
+    cl_int status;
+    cl_program program = clCreateProgramWithSource(cl->context, 2, parts, NULL, &status);
+    OCLAB_CHECK(status);
+
+    // Embedded kernels get -w, or PoCL would count harmless warnings aloud on a cold cache.
+    char *options = oclab_format("-cl-std=CL1.2 -DOCLAB_CPU=%d -DOCLAB_DOUBLES=%d%s", cl->is_cpu,
+                                 cl->has_doubles, loaded ? "" : " -w");
+    oclab_progress_start("building the kernel", 0);
+    status = clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
+    oclab_progress_stop();
+
+    if (status != CL_SUCCESS || loaded)
+        print_build_log(cl, program);
+    if (status != CL_SUCCESS) {
+        const char *hint = oclab_device_is_pocl(cl->device) ? oclab_cache_hint() : NULL;
+        oclab_fail("cannot build %s (%s)%s", oclab_quote(source->path).text,
+                   oclab_error_name(status), hint ? hint : "");
+    }
+    free(options);
+    free(directive);
+    free(loaded);
+    return program;
+}
+
+OCLAB_NORETURN static void fail_kernel_name(cl_program program, const char *path, const char *name)
+{
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = oclab_allocate(size + 1, 1);
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    oclab_fail("%s has no kernel named '%s' (CL_INVALID_KERNEL_NAME); its kernels: %s%s",
+               oclab_quote(path).text, name, *names ? names : "none",
+               oclab_hint(CL_INVALID_KERNEL_NAME));
+}
+
+cl_kernel oclab_kernel(oclab_runtime *cl, const oclab_source *source, const char *name)
+{
+    struct oclab_private *state = cl->state;
+    oclab_source chosen = *source;
+    if (oclab_given.kernel_file)
+        chosen = (oclab_source){.path = oclab_given.kernel_file};
+
+    if (!state->program || state->source.path != chosen.path || state->source.text != chosen.text) {
+        if (state->program) // its kernels keep it alive
+            OCLAB_CHECK(clReleaseProgram(state->program));
+        double start = oclab_now();
+        state->program = build(cl, &chosen);
+        state->source = chosen;
+        state->build_seconds += oclab_since(start);
+    }
+
+    cl_int status;
+    cl_kernel kernel = clCreateKernel(state->program, name, &status);
+    if (status == CL_INVALID_KERNEL_NAME)
+        fail_kernel_name(state->program, chosen.path, name);
+    OCLAB_CHECK(status);
+    return kernel;
+}
+
+size_t oclab_group_size(const oclab_runtime *cl, cl_kernel kernel, size_t wanted)
+{
+    size_t kernel_limit;
+    size_t dimension_limits[16];
+    OCLAB_CHECK(clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
+                                         sizeof kernel_limit, &kernel_limit, NULL));
+    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof dimension_limits,
+                                dimension_limits, NULL));
+    size_t size = 1;
+    while (2 * size <= wanted && 2 * size <= kernel_limit && 2 * size <= dimension_limits[0])
+        size *= 2;
+    return size;
+}

@@ -1,0 +1,17 @@
+#include "pamt2.h"
+
+long long omp_function1(long long n, long long lo, long long hi)
+{
+    if (n <= 1)
+        return 0;
+    candidates range = candidates_for(n, lo, hi);
+
+    // Without the reduction, threads would overwrite each other's additions. With it, each counts
+    // in a private copy, and the copies are added up at the end. `guided` hands out ever smaller
+    // shares, so a core that is slow or busy doesn't keep the others waiting.
+    long long factors = 1;
+#pragma omp parallel for reduction(+ : factors) schedule(guided)
+    for (long long block = 0; block < range.blocks; block++)
+        factors += divisors_in_block(n, range, block);
+    return factors;
+}

@@ -1,0 +1,45 @@
+#include "report.h"
+
+#include <oclab/base.h>
+
+bool parse_number(const char *text, long long max, long long *n)
+{
+    oclab_number_status status = oclab_parse_integer(text, n);
+    if (status == OCLAB_NUMBER_OK && *n <= max)
+        return true;
+
+    oclab_flush(); // keeps the two streams in order when both go to one place
+    fprintf(stderr, "\nSkipping %s\n", text);
+    if (status == OCLAB_NUMBER_OK || status == OCLAB_NUMBER_TOO_LARGE)
+        fprintf(stderr, "num should be less than or equal to %lld\n\n", max);
+    else
+        fputs("not a valid long long int\n\n", stderr);
+    return false;
+}
+
+// The timed loop can't stop to report, so a short trial beforehand predicts how long it will take.
+static void start_progress(factor_counter *count, long long n)
+{
+    const long long trial = 1 << 24;
+    if (n < 16 * trial || !oclab_progress_visible())
+        return;
+    double start = oclab_now();
+    count(n, 2, trial);
+    oclab_progress_start_timed("counting", oclab_since(start) * (double)n / (double)trial);
+}
+
+double report_count(factor_counter *count, long long n, bool show_time)
+{
+    oclab_flush(); // the heading should appear before the wait
+    start_progress(count, n);
+    double start = oclab_now();
+    long long factors = count(n, 2, n + 1);
+    double seconds = oclab_since(start);
+    oclab_progress_stop();
+
+    printf("Number of factors: %lld\n", factors);
+    printf("%lld is %s\n", n, factors == 2 ? "prime" : "not prime");
+    if (show_time)
+        printf("Completed in %f sec\n", seconds);
+    return seconds;
+}

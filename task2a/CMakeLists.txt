@@ -1,0 +1,1 @@
+oclab_add_program(task2a SOURCES main.c)

@@ -1,0 +1,1 @@
+oclab_add_program(task2c SOURCES main.c KERNEL task2c)
