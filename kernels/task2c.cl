@@ -2,8 +2,8 @@
 
 // Plain: 16 bytes per work-item. shuffle2() is a table look-up for a whole vector: it treats its
 // first two arguments as one table of 32, and the low five bits of each index pick an entry.
-kernel void substitute_letters(global const uchar16 *input, global uchar16 *output,
-                               uchar16 key_low, uchar16 key_high)
+kernel void substitute_letters(global const uchar16 *input, global uchar16 *output, uchar16 key_low,
+                               uchar16 key_high)
 {
     size_t id = get_global_id(0);
     uchar16 text = input[id];
@@ -29,9 +29,8 @@ uchar16 look_up(uchar16 table, uchar16 index)
 kernel void substitute_letters_tuned(global const uchar16 *input, global uchar16 *output,
                                      uchar16 key_low, uchar16 key_high)
 {
-    size_t first = 4 * get_global_id(0);
-#pragma unroll
-    for (size_t i = first; i < first + 4; i++) {
+    for (size_t part = 0; part < 4; part++) {
+        size_t i = 4 * get_global_id(0) + part;
         uchar16 text = input[i];
         uchar16 letter = (text | (uchar)0x20) - (uchar)'a';
         uchar16 replaced =

@@ -5,7 +5,8 @@
 static pamt2_options given;
 
 static const oclab_option options[] = {
-    {"no-timing", NULL, "leave out times, speed-ups and thread counts, so that stdout can be diffed",
+    {"no-timing", NULL,
+     "leave out times, speed-ups and thread counts, so that stdout can be diffed",
      .flag = &given.no_timing},
     {0},
 };

@@ -32,7 +32,8 @@ static void fill_on_device(cl_int step, cl_int values[COUNT])
 
     // The queue runs commands in order, and CL_TRUE waits for the read to finish.
     size_t work_items = COUNT;
-    OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, fill, 1, NULL, &work_items, NULL, 0, NULL,
+    size_t per_group = oclab_group_size(&cl, fill, 64);
+    OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, fill, 1, NULL, &work_items, &per_group, 0, NULL,
                                        oclab_profile(&cl)));
     OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, output, CL_TRUE, 0, size, values, 0, NULL,
                                     oclab_profile(&cl)));

@@ -26,8 +26,8 @@ static const oclab_program program = {
 
 static void draw_values(cl_int vec1[COUNT])
 {
-    oclab_random random = {
-        seed ? (uint64_t)oclab_integer("the seed", seed, LLONG_MIN, LLONG_MAX) : oclab_fresh_seed()};
+    oclab_random random = {seed ? (uint64_t)oclab_integer("the seed", seed, LLONG_MIN, LLONG_MAX)
+                                : oclab_fresh_seed()};
     for (int i = 0; i < COUNT; i++)
         vec1[i] = oclab_random_between(&random, 10, 20);
 }
@@ -91,7 +91,8 @@ int main(int argc, char **argv)
     OCLAB_CHECK(clSetKernelArg(kernel, 2, sizeof output, &output));
 
     size_t work_items = WORK_ITEMS;
-    OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &work_items, NULL, 0, NULL,
+    size_t per_group = oclab_group_size(&cl, kernel, WORK_ITEMS);
+    OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &work_items, &per_group, 0, NULL,
                                        oclab_profile(&cl)));
     OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, output, CL_TRUE, 0, sizeof stored, stored, 0, NULL,
                                     oclab_profile(&cl)));

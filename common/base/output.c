@@ -155,7 +155,8 @@ static void finish_writing(const oclab_output *output)
     if (output->unnamed) {
         char self[32];
         snprintf(self, sizeof self, "/proc/self/fd/%d", output->fd);
-        require(output, linkat(AT_FDCWD, self, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0);
+        require(output,
+                linkat(AT_FDCWD, self, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0);
     }
     require(output, close(output->fd) == 0); // NFS reports a full disk only now
 }

@@ -12,7 +12,10 @@ typedef struct {
     count serving;
 } turnstile;
 
-#define TURNSTILE_INITIALIZER {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}
+#define TURNSTILE_INITIALIZER                                                                      \
+    {                                                                                              \
+        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0                                     \
+    }
 
 typedef struct {
     const oclab_pipeline *pipeline;

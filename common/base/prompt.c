@@ -7,16 +7,6 @@
 
 enum { LONGEST_ANSWER = 1000 };
 
-static FILE *answers(void)
-{
-    static FILE *stream;
-    if (!stream) {
-        stream = oclab_text_stream("-");
-        setvbuf(stream, NULL, _IONBF, 0); // what follows the answer is someone else's to read
-    }
-    return stream;
-}
-
 long long oclab_ask_integer(const char *given, const char *prompt, long long min, long long max)
 {
     if (given)
@@ -26,7 +16,10 @@ long long oclab_ask_integer(const char *given, const char *prompt, long long min
     oclab_flush();
 
     char answer[LONGEST_ANSWER + 2];
-    oclab_line_status status = oclab_read_line(answers(), answer, sizeof answer);
+    FILE *input = oclab_text_stream("-");
+    setvbuf(input, NULL, _IONBF, 0); // what follows the answer is someone else's to read
+    oclab_line_status status = oclab_read_line(input, answer, sizeof answer);
+    fclose(input);
     if (!isatty(STDIN_FILENO) || status == OCLAB_LINE_END_OF_INPUT)
         putchar('\n');
     oclab_flush();

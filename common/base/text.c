@@ -108,8 +108,8 @@ static bool convert_more(oclab_text *text)
         char *to = text->output.bytes;
         size_t left = input->end - input->start;
         size_t room = sizeof text->output.bytes;
-        bool invalid = iconv(text->converter, &from, &left, &to, &room) == (size_t)-1 &&
-                       errno == EILSEQ;
+        bool invalid =
+            iconv(text->converter, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ;
         text->converted += input->end - input->start - left;
         if (invalid)
             oclab_fail("%s starts like %s, but has an invalid character at byte %llu", text->name,

@@ -102,7 +102,9 @@ void oclab_cipher_run_kernel(const oclab_kernel_cipher *cipher, const void *key,
                              const void *inverse_key)
 {
     device_engine engine = {
-        .base = {.start = start, .open_lane = open_lane, .transform = transform,
+        .base = {.start = start,
+                 .open_lane = open_lane,
+                 .transform = transform,
                  .close_lane = close_lane},
         .cipher = cipher,
         .tuned = oclab_tuned() && cipher->tuned_kernel,

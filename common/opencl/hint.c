@@ -45,7 +45,8 @@ static char *work_group_hint(void)
     size_t limit = 0;
     clGetDeviceInfo(oclab_hint_device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
     return oclab_format("\nhint: the local size must divide the global size and be at most the "
-                        "device's limit (%zu); pass NULL to let the driver choose", limit);
+                        "device's limit (%zu); pass NULL to let the driver choose",
+                        limit);
 }
 
 static char *buffer_size_hint(void)
@@ -53,7 +54,8 @@ static char *buffer_size_hint(void)
     cl_ulong limit = 0;
     clGetDeviceInfo(oclab_hint_device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL);
     return oclab_format("\nhint: a buffer must have from 1 byte to the device's limit (%llu); "
-                        "send larger data in pieces", (unsigned long long)limit);
+                        "send larger data in pieces",
+                        (unsigned long long)limit);
 }
 
 char *oclab_hint(cl_int status)
@@ -85,7 +87,8 @@ char *oclab_cache_hint(void)
     char *hint = NULL;
     if (folder && access(folder, W_OK | X_OK) != 0)
         hint = oclab_format("\nhint: PoCL cannot write its kernel cache, %s. Choose a folder that "
-                            "it can: export POCL_CACHE_DIR=$(mktemp -d)", oclab_quote(folder).text);
+                            "it can: export POCL_CACHE_DIR=$(mktemp -d)",
+                            oclab_quote(folder).text);
     free(folder);
     return hint;
 }

@@ -1,5 +1,6 @@
 #include "private.h"
 
+#include <regex.h>
 #include <string.h>
 
 enum { SOURCE_LIMIT = 4 << 20 };
@@ -17,23 +18,21 @@ bool oclab_tuned(void)
     return !plain && !oclab_given.kernel_file;
 }
 
-// Drivers compile a nameless copy. This directive puts the real name in the log.
-static char *line_directive(const char *path)
+// Drivers compile a nameless copy of the source, so put the real name back. A #line directive
+// won't do: NVIDIA's log ignores it, and counts it as a line.
+static void print_with_path(const char *log, const char *path)
 {
-    char *escaped = oclab_allocate(strlen(path) + 1, sizeof "\\000");
-    char *end = escaped;
-    for (const unsigned char *next = (const unsigned char *)path; *next; next++) {
-        if (*next < ' ' || *next > '~' || strchr("\"\\?", *next)) // ? could start a trigraph
-            end += snprintf(end, sizeof "\\000", "\\%03o", *next);
-        else
-            *end++ = (char)*next;
+    const char *drivers_names = "(<kernel>|input\\.cl|/[^:\n]*/tempfile[^:/\n]*\\.cl):[0-9]";
+    regex_t pattern;
+    if (regcomp(&pattern, drivers_names, REG_EXTENDED) == 0) {
+        for (regmatch_t match[2]; regexec(&pattern, log, 2, match, 0) == 0; log += match[1].rm_eo)
+            fprintf(stderr, "%.*s%s", (int)match[1].rm_so, log, path);
+        regfree(&pattern);
     }
-    char *directive = oclab_format("#line 1 \"%s\"\n", escaped);
-    free(escaped);
-    return directive;
+    fprintf(stderr, "%s\n", log);
 }
 
-static void print_build_log(const oclab_runtime *cl, cl_program program)
+static void print_build_log(const oclab_runtime *cl, cl_program program, const char *path)
 {
     size_t size;
     OCLAB_CHECK(clGetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size));
@@ -42,20 +41,21 @@ static void print_build_log(const oclab_runtime *cl, cl_program program)
 
     size_t length = strlen(log);
     while (length > 0 && strchr(" \r\n", log[length - 1]))
-        length--;
+        log[--length] = '\0';
     if (length > 0)
-        fprintf(stderr, "%.*s\n", (int)length, log);
+        print_with_path(log, path);
     free(log);
 }
 
 static cl_program build(const oclab_runtime *cl, const oclab_source *source)
 {
     char *loaded = source->text ? NULL : oclab_text_load(source->path, SOURCE_LIMIT);
-    char *directive = line_directive(source->path);
-    const char *parts[] = {directive, loaded ? loaded : source->text};
+    const char *text = loaded ? loaded : source->text;
+    if (!*text)
+        oclab_fail("%s is empty", oclab_quote(source->path).text);
 
     cl_int status;
-    cl_program program = clCreateProgramWithSource(cl->context, 2, parts, NULL, &status);
+    cl_program program = clCreateProgramWithSource(cl->context, 1, &text, NULL, &status);
     OCLAB_CHECK(status);
 
     // Embedded kernels get -w, or PoCL would count harmless warnings aloud on a cold cache.
@@ -66,14 +66,13 @@ static cl_program build(const oclab_runtime *cl, const oclab_source *source)
     oclab_progress_stop();
 
     if (status != CL_SUCCESS || loaded)
-        print_build_log(cl, program);
+        print_build_log(cl, program, source->path);
     if (status != CL_SUCCESS) {
         const char *hint = oclab_device_is_pocl(cl->device) ? oclab_cache_hint() : NULL;
         oclab_fail("cannot build %s (%s)%s", oclab_quote(source->path).text,
                    oclab_error_name(status), hint ? hint : "");
     }
     free(options);
-    free(directive);
     free(loaded);
     return program;
 }

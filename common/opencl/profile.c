@@ -11,8 +11,8 @@ oclab_span oclab_event_span(cl_event event)
     OCLAB_CHECK(clWaitForEvents(1, &event));
     OCLAB_CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof span.start,
                                         &span.start, NULL));
-    OCLAB_CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof span.end,
-                                        &span.end, NULL));
+    OCLAB_CHECK(
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof span.end, &span.end, NULL));
     return span;
 }
 

@@ -45,8 +45,8 @@ oclab_runtime oclab_open(void)
     const char *choice = oclab_given.device ? oclab_given.device : getenv("OCLAB_DEVICE");
     oclab_hint_device = cl.device = oclab_device_choose(choice);
     cl.device_name = cl.state->device_name = oclab_device_name(cl.device);
-    cl.is_cpu = overridden("OCLAB_TUNE_FOR", "gpu", "cpu",
-                           oclab_device_is(cl.device, CL_DEVICE_TYPE_CPU));
+    cl.is_cpu =
+        overridden("OCLAB_TUNE_FOR", "gpu", "cpu", oclab_device_is(cl.device, CL_DEVICE_TYPE_CPU));
     cl.has_doubles = device_has_doubles(cl.device) && overridden("OCLAB_DOUBLES", "0", "1", true);
 
     cl_int status;

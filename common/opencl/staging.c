@@ -11,8 +11,9 @@ static cl_mem create(const oclab_staging *buffer, cl_mem_flags flags)
 static void map(oclab_staging *buffer, cl_mem memory, cl_bool blocking)
 {
     cl_int status;
-    buffer->host = clEnqueueMapBuffer(buffer->queue, memory, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                      buffer->capacity, 0, NULL, oclab_profile(buffer->cl), &status);
+    buffer->host =
+        clEnqueueMapBuffer(buffer->queue, memory, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           buffer->capacity, 0, NULL, oclab_profile(buffer->cl), &status);
     OCLAB_CHECK(status);
 }
 

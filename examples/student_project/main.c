@@ -18,7 +18,8 @@ int main(int argc, char **argv)
     cl_int numbers[] = {1, 2, 3, 4, 5};
     size_t count = sizeof numbers / sizeof *numbers;
     cl_int status;
-    cl_mem buffer = clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers, &status);
+    cl_mem buffer =
+        clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers, &status);
     OCLAB_CHECK(status);
 
     OCLAB_CHECK(clSetKernelArg(square, 0, sizeof buffer, &buffer));

@@ -13,7 +13,7 @@ typedef void oclab_transform(const unsigned char *input, unsigned char *output, 
                              const void *key);
 
 // Like oclab_ask_integer() for any 64-bit number, but a filter can't ask: its stdin is the text.
-long long oclab_cipher_ask(const char *given, const char *prompt);
+long long oclab_cipher_ask(const char *argument, const char *prompt);
 
 // Encrypts the input with `key`, decrypts the result with `inverse_key`, checks that against the
 // input in upper case, and writes both files. As a filter it does only the one step.

@@ -1,0 +1,34 @@
+include(Register.cmake)
+
+find_program(BATS bats)
+oclab_require(BATS "the command-line tests" bats)
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+endif()
+oclab_require(CMOCKA_FOUND "the unit tests" "libcmocka-dev and pkg-config")
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}/bin>)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}/bin>)
+add_subdirectory(tools)
+
+add_unit_test(number library)
+add_unit_test(random library)
+add_unit_test(text library)
+add_bats_tests(every_program library)
+add_bats_tests(opencl library)
+
+add_case_tests(assignments task1a task1b task2a task2b task2c pamt2 debug2)
+add_unit_test(function1 assignments pamt2/function1.c pamt2/omp_function1.c)
+foreach(suite task1 ciphers cipher_files pamt2 debug2)
+  add_bats_tests(${suite} assignments)
+endforeach()
+
+# These make builds of their own or replace the driver, so a sanitized build has nothing to add.
+if(NOT OCLAB_SANITIZE)
+  add_bats_tests(oclgrind oclgrind)
+  add_bats_tests(arm arm)
+  add_bats_tests(install install)
+  add_bats_tests(scripts install)
+  add_bats_tests(sanitize sanitize)
+endif()

@@ -1,0 +1,78 @@
+# How each kind of test is handed to ctest.
+
+# add_labelled_test(NAME LABELS COMMAND...). A slow or gpu test only exists for `ctest -C All`.
+function(add_labelled_test name labels)
+  if("slow" IN_LIST labels OR "gpu" IN_LIST labels)
+    set(when CONFIGURATIONS All)
+  endif()
+  add_test(NAME "${name}" COMMAND ${ARGN} ${when})
+  set(cache "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache")
+  set_tests_properties("${name}" PROPERTIES LABELS "${labels}" ENVIRONMENT "${cache}")
+endfunction()
+
+# Stands in for tests that can't run, so that ctest reports them.
+function(add_skipped_test name labels reason)
+  add_labelled_test("${name}" "${labels}" "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+  set_tests_properties("${name}" PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endfunction()
+
+# One test for each folder of data/cases/PROGRAM, for each program that follows LABEL.
+function(add_case_tests label)
+  foreach(program IN LISTS ARGN)
+    if(NOT TARGET ${program})
+      add_skipped_test(case.${program} ${label} "${program} was left out")
+      continue()
+    endif()
+    file(GLOB outputs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/cases/${program}/*/stdout")
+    foreach(output IN LISTS outputs)
+      cmake_path(GET output PARENT_PATH folder)
+      cmake_path(GET folder FILENAME case)
+      add_labelled_test(
+        case.${program}.${case} ${label} "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>"
+        "-DCASE=${folder}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/cases/${program}/${case}" -P
+        "${CMAKE_CURRENT_SOURCE_DIR}/run_case.cmake")
+    endforeach()
+  endforeach()
+endfunction()
+
+# Builds unit/NAME.c with cmocka and the project's sources that follow LABEL.
+function(add_unit_test name label)
+  if(NOT CMOCKA_FOUND OR NOT TARGET oclab::opencl OR NOT OpenMP_C_FOUND)
+    add_skipped_test(unit.${name} ${label} "needs cmocka, OpenCL and OpenMP")
+    return()
+  endif()
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
+  add_executable(unit_${name} unit/${name}.c ${ARGN})
+  target_include_directories(unit_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(unit_${name} PRIVATE oclab::opencl OpenMP::OpenMP_C PkgConfig::CMOCKA m)
+  add_labelled_test(unit.${name} ${label} unit_${name})
+endfunction()
+
+# One test for each @test of cli/NAME.bats. A line "# bats test_tags=slow" above it adds labels.
+function(add_bats_tests name label)
+  if(NOT BATS OR NOT TARGET oclab::opencl OR NOT OpenMP_C_FOUND)
+    add_skipped_test(${name} ${label} "needs bats, OpenCL and OpenMP")
+    return()
+  endif()
+  set(file "${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}.bats")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(STRINGS "${file}" lines REGEX "^(@test|# bats test_tags=)")
+
+  set(labels ${label})
+  foreach(line IN LISTS lines)
+    if(line MATCHES "test_tags=(.*)")
+      string(REPLACE "," ";" labels "${label},${CMAKE_MATCH_1}")
+      continue()
+    endif()
+    string(REGEX REPLACE "^@test \"(.*)\" {$" "\\1" title "${line}")
+    string(REGEX REPLACE "[^A-Za-z0-9 ]" "." pattern "${title}")
+    add_labelled_test(
+      "${name}: ${title}" "${labels}" "${CMAKE_COMMAND}" -E env
+      "OCLAB_BUILD=${PROJECT_BINARY_DIR}"
+      "${BATS}" --tap --print-output-on-failure --filter "^${pattern}$" "${file}")
+    set_tests_properties(
+      "${name}: ${title}" PROPERTIES SKIP_REGULAR_EXPRESSION "ok 1 .* # skip"
+                                     FAIL_REGULAR_EXPRESSION "^1\\.\\.0" TIMEOUT 1500)
+    set(labels ${label})
+  endforeach()
+endfunction()

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# Cross-compiled builds, run under qemu-user.
+
+load helpers
+load games
+
+# cross_build TRIPLE TARGET...
+cross_build() {
+    cmake -S "$ROOT" -B arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="$1-gcc" \
+        -DCMAKE_DISABLE_FIND_PACKAGE_OpenCL=ON -DBUILD_TESTING=OFF -DOCLAB_WARNINGS_AS_ERRORS=ON
+    cmake --build arm --parallel 2 --target "${@:2}"
+    export QEMU_LD_PREFIX=/usr/$1
+}
+
+@test "debug2 plays the same games with checkMove.s on 32-bit ARM" {
+    needs arm-linux-gnueabihf-gcc qemu-arm
+    cross_build arm-linux-gnueabihf debug2
+    [ "$(find arm -name 'checkMove*.o' -printf %f)" = checkMove.s.o ]
+    every_line_wins_for_both_players qemu-arm arm/bin/debug2
+    bad_moves_get_their_message qemu-arm arm/bin/debug2
+    recorded_games_match qemu-arm arm/bin/debug2
+}
+
+@test "the vectorised loops are right on 64-bit ARM" {
+    needs aarch64-linux-gnu-gcc qemu-aarch64
+    cross_build aarch64-linux-gnu task2a pamt2
+    random_bytes 1 300001 >plaintext.txt
+    qemu-aarch64 arm/bin/task2a -3
+    substitute "$(shifted_alphabet -3)" <plaintext.txt | cmp - ciphertext.txt
+    qemu-aarch64 arm/bin/pamt2 --no-timing 8081 420420 | cmp - <(expected_factors 8081 420420)
+}

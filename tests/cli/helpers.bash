@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Loaded by every suite. Each test starts in an empty folder, with the programs on its PATH.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${OCLAB_BUILD:-$ROOT/build}
+PATH=$BUILD/bin:$BUILD/tests/bin:$PATH
+export ROOT LC_ALL=C
+# shellcheck source=tests/oracle.bash
+source "$ROOT/tests/oracle.bash"
+
+setup() {
+    set -o pipefail
+    mkdir "$BATS_TEST_TMPDIR/work"
+    cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+programs() {
+    find "$BUILD/bin" -type f ! -name bare_host -printf '%f\n' | sort
+}
+
+needs() {
+    local tool
+    for tool; do command -v "$tool" >/dev/null || skip "needs $tool"; done
+}
+
+needs_pocl() {
+    [[ $(task1a --list-devices) == "0: "*"Portable Computing Language)" ]] || skip "needs PoCL alone"
+}
+
+# contains TEXT PART
+contains() {
+    [[ $1 == *"$2"* ]] || {
+        printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2
+        return 1
+    }
+}
+
+# fails STATUS MESSAGE COMMAND...: the command exits with STATUS and says MESSAGE on stderr.
+fails() {
+    local status=0
+    "${@:3}" >/dev/null 2>"$BATS_TEST_TMPDIR/stderr" || status=$?
+    contains "$(last_stderr)" "$2"
+    [ "$status" -eq "$1" ]
+}
+
+last_stderr() {
+    cat "$BATS_TEST_TMPDIR/stderr"
+}
+
+# quietly COMMAND...: the command succeeds and says nothing on stderr.
+quietly() {
+    local status=0
+    "$@" 2>"$BATS_TEST_TMPDIR/stderr" || status=$?
+    last_stderr >&2
+    [ "$status" -eq 0 ] && [ ! -s "$BATS_TEST_TMPDIR/stderr" ]
+}
+
+# on_terminal COMMAND-LINE: what a terminal would show.
+on_terminal() {
+    script --quiet --return --command "$1" /dev/null
+}
+
+# Copies the project, as it is now, to a new git repository in the folder NAME.
+copy_checkout() {
+    needs git
+    git -C "$ROOT" rev-parse 2>/dev/null || skip "needs a git checkout"
+    git init --quiet --initial-branch main "$1"
+    git -C "$ROOT" ls-files -z --cached --others --exclude-standard |
+        tar -C "$ROOT" --null --ignore-failed-read -T - -cf - | tar -C "$1" -xf -
+    git -C "$1" add --all
+    git -C "$1" -c user.name=test -c user.email=test@example.org commit --quiet --message copy
+}

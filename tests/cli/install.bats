@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# Installing, packaging, and using the library from another project.
+
+load helpers
+
+STUDENT=$BATS_TEST_DIRNAME/../../examples/student_project
+
+# Runs every program under the prefix on its first recorded case.
+installed_programs_work() {
+    for program in $(programs); do
+        [ -s "$1/share/man/man1/$program.1" ]
+        cases=("$ROOT/data/cases/$program"/*/)
+        cmake -DPROGRAM="$1/bin/$program" -DCASE="${cases[0]}" -DWORK="$PWD/case" \
+            -P "$ROOT/tests/run_case.cmake"
+    done
+    fails 1 "$1/share/oclab/plaintext.txt" "$1/bin/task2a" 3
+}
+
+student_project_works() {
+    cmake -S "$STUDENT" -B student "$@"
+    cmake --build student --parallel 2
+    [ "$(quietly student/squares | xargs)" = '1 4 9 16 25' ]
+}
+
+@test "programs run from an installation and from the .deb, with the checkout deleted" {
+    needs dpkg-deb dpkg-shlibdeps file
+    copy_checkout checkout
+    cmake -S checkout -B checkout/build -DBUILD_TESTING=OFF
+    cmake --build checkout/build --parallel 2
+    cmake --install checkout/build --prefix first
+    cpack --config checkout/build/CPackConfig.cmake -B packages
+    rm -rf checkout
+
+    mv first moved
+    installed_programs_work "$PWD/moved"
+    dpkg-deb --extract packages/oclab_*.deb unpacked
+    installed_programs_work "$PWD/unpacked/usr"
+    contains "$(dpkg-deb --field packages/oclab_*.deb Depends)" libgomp1
+
+    dpkg-deb --extract packages/liboclab-dev_*.deb library
+    [ ! -e library/usr/bin ]
+    student_project_works -DCMAKE_PREFIX_PATH="$PWD/library/usr"
+}
+
+@test "the library installs alone and works through find_package and pkg-config" {
+    needs pkg-config c++
+    cmake -S "$ROOT" -B alone -DOCLAB_BUILD_PROGRAMS=OFF
+    cmake --build alone --parallel 2
+    cmake --install alone --prefix prefix
+    run -1 grep -rE 'shift_letters|fill_sequence|function1' prefix
+    student_project_works -DCMAKE_PREFIX_PATH="$PWD/prefix"
+
+    PKG_CONFIG_PATH=$(dirname "$(find "$PWD/prefix" -name oclab.pc)")
+    read -ra flags < <(PKG_CONFIG_PATH=$PKG_CONFIG_PATH pkg-config --cflags --libs oclab)
+    cc -std=c11 -Wall -Werror "$STUDENT/main.c" -I student/squares_kernels "${flags[@]}"
+    [ "$(./a.out | xargs)" = '1 4 9 16 25' ]
+    c++ -Wall -Werror -x c++ - "${flags[@]}" <<'END'
+#include <oclab/opencl.h>
+int main() { puts(oclab_error_name(CL_INVALID_VALUE)); }
+END
+    [ "$(./a.out)" = CL_INVALID_VALUE ]
+}
+
+@test "a student's project fetches the library from a git URL, and builds no solution" {
+    copy_checkout origin
+    student_project_works -DOCLAB_URL="file://$PWD/origin"
+    [ -z "$(find student -name 'task*' -type f -executable)" ]
+}
+
+@test "a missing dependency leaves its part out, or stops a build that requires all" {
+    without=(cmake -S "$ROOT" -B tree -DCMAKE_DISABLE_FIND_PACKAGE_OpenCL=ON)
+    contains "$("${without[@]}")" 'Leaving out everything that uses OpenCL: install ocl-icd-opencl-dev'
+    contains "$(ctest --test-dir tree -R case.task1a)" Skipped
+    grep -x CMAKE_BUILD_TYPE:STRING=Release tree/CMakeCache.txt
+    fails 1 ocl-icd-opencl-dev "${without[@]}" -DOCLAB_REQUIRE_ALL=ON
+}
+
+@test "the case runner fails a wrong program" {
+    for case in task2a/shift-left pamt2/composites; do
+        fails 1 'stdout differs' cmake -DPROGRAM=true -DCASE="$ROOT/data/cases/$case" \
+            -DWORK="$PWD/case" -P "$ROOT/tests/run_case.cmake"
+    done
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# Every kernel under Oclgrind, which reports bad accesses, races and API errors on stderr.
+
+load helpers
+
+simulate() {
+    oclgrind --data-races --uniform-writes --check-api "$@"
+}
+
+# clean COMMAND...: no report, and the same stdout as on the real driver, with both tunings.
+clean() {
+    needs oclgrind
+    "$@" >expected
+    for tuning in cpu gpu; do OCLAB_TUNE_FOR=$tuning quietly simulate "$@" | cmp - expected; done
+}
+
+@test "a race and an overrun are noticed" {
+    needs oclgrind
+    sed 's/output\[i\]/output[0]/' "$ROOT/kernels/task1a.cl" >race.cl
+    fails 0 'data race' simulate task1a --kernel race.cl 1
+    sed 's/output\[i\]/output[i + 1]/' "$ROOT/kernels/task1a.cl" >overrun.cl
+    fails 0 'Invalid write' simulate task1a --kernel overrun.cl 1
+}
+
+@test "task1a and task1b are clean" {
+    clean task1a 100
+    clean task1b --values "$(seq 32)"
+}
+
+@test "the cipher kernels are clean" {
+    cp "$ROOT/data/plaintext.txt" .
+    for variant in plain tuned; do
+        clean task2b --variant "$variant" -3
+        clean task2c --variant "$variant"
+    done
+}
+
+@test "a text of several chunks runs in the simulator" {
+    needs oclgrind
+    random_bytes 1 1100000 >text
+    OCLAB_TUNE_FOR=cpu quietly oclgrind task2b --encrypt 0 <text | cmp - <(upper_case <text)
+}

@@ -1,0 +1,27 @@
+#!/usr/bin/env bats
+# The other tests again, on a build with AddressSanitizer and UndefinedBehaviorSanitizer.
+
+load helpers
+
+# sanitized LABEL
+sanitized() {
+    cc -fsanitize=address,undefined -x c - <<<'int main(void) {}' || skip "needs the sanitizers"
+    local tree=$BUILD/sanitized
+    PATH=${PATH//"$BATS_LIBEXEC:"/} # the inner run must not find the outer one's internals
+    flock "$tree.lock" cmake -S "$ROOT" -B "$tree" -DOCLAB_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
+    flock "$tree.lock" cmake --build "$tree" --parallel 2
+    # A status of its own keeps a report from passing for an expected failure. LLVM, inside PoCL,
+    # replaces the signal stack, which ASan would later try to free.
+    env -i PATH="$PATH" HOME="$PWD" \
+        ASAN_OPTIONS=exitcode=99:use_sigaltstack=0:intercept_tls_get_addr=0 UBSAN_OPTIONS=exitcode=99 \
+        LSAN_OPTIONS="suppressions=$ROOT/tests/leaks.supp:print_suppressions=0" \
+        ctest --test-dir "$tree" --label-regex "$1" --no-tests=error --output-on-failure
+}
+
+@test "the library's tests pass" {
+    sanitized library
+}
+
+@test "the assignments' tests pass" {
+    sanitized assignments
+}

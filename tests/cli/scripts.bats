@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# The set-up scripts. Stand-ins take the place of the package manager.
+
+load helpers
+
+# stand_in NAME BODY
+stand_in() {
+    mkdir -p fake
+    printf '#!/bin/sh\n%s\n' "$2" >"fake/$1"
+    chmod +x "fake/$1"
+}
+
+# install_as UID PACKAGE...: only the package "present" is installed.
+install_as() {
+    stand_in id "echo $1"
+    stand_in dpkg-query 'case "$*" in *present) echo installed ;; esac'
+    stand_in apt-cache 'case "$*" in *unknown) ;; *) echo "  Candidate: 1" ;; esac'
+    stand_in apt-get 'echo "apt-get $*" >>calls'
+    stand_in sudo 'echo sudo >>calls; "$@"'
+    : >calls
+    PATH=$PWD/fake:$PATH bash -ec 'source "$ROOT/scripts/lib.bash"; install_packages "$@"' - "${@:2}"
+}
+
+@test "only missing packages are installed, with sudo only when not root" {
+    contains "$(install_as 0 present absent)" 'Installing: absent'
+    grep 'apt-get install .* absent$' calls
+    run -1 grep -E 'sudo|present' calls
+    install_as 1000 absent
+    grep sudo calls
+    install_as 1000 present
+    [ ! -s calls ]
+    contains "$(install_as 0 unknown absent 2>&1)" 'has no package unknown'
+}
+
+@test "without apt the packages are listed" {
+
+    listing=$(bash -c 'source "$ROOT/scripts/lib.bash"; PATH=. install_packages cmake gcc')
+    contains "$listing" "equivalents of: cmake gcc"
+}
+
+@test "the demo runs every program and leaves the checkout clean" {
+    copy_checkout 'my checkout'
+    stand_in dpkg-query 'echo installed'
+    env PATH="$PWD/fake:$PATH" 'my checkout/scripts/demo' >shown </dev/null
+    for program in $(programs); do grep -E "^\\$ (.*\| )?$program" shown; done
+    grep -x 'Player 1 Won!' shown
+    [ "$(grep -c 'The decrypted text matches' shown)" -eq 3 ]
+    [ -z "$(git -C 'my checkout' status --porcelain)" ]
+}

@@ -1,0 +1,17 @@
+add_executable(random_bytes random_bytes.c)
+target_link_libraries(random_bytes PRIVATE oclab::base)
+
+add_library(no_tmpfile MODULE no_tmpfile.c)
+target_compile_options(no_tmpfile PRIVATE -fno-sanitize=all)
+
+if(TARGET oclab::opencl)
+  add_executable(misuse misuse.c)
+  target_link_libraries(misuse PRIVATE oclab::opencl)
+endif()
+
+# Built here too, so that the compiler's warnings and the linters reach it.
+if(TARGET oclab::opencl)
+  add_executable(squares ../../examples/student_project/main.c)
+  target_link_libraries(squares PRIVATE oclab::opencl)
+  oclab_embed_kernel(squares ../../examples/student_project/squares.cl)
+endif()

@@ -1,0 +1,75 @@
+#include "unit.h"
+
+#include <sys/mman.h>
+#include <uchar.h>
+#include <unistd.h>
+
+// The compiler encodes both forms. It has characters of 1, 2, 3 and 4 UTF-8 bytes.
+#define SAMPLE(prefix) prefix##"a\u00E9\u2018\U0001F600\n"
+
+TEST(utf16_arrives_as_utf8_however_it_is_read)
+{
+    enum { REPEATS = 30000 }; // enough for characters to straddle the decoder's blocks
+    const char16_t wide[] = SAMPLE(u);
+    const char narrow[] = SAMPLE(u8);
+
+    int fd = memfd_create("text", 0);
+    assert_int_equal(write(fd, u"\uFEFF", 2), 2);
+    for (int i = 0; i < REPEATS; i++)
+        assert_int_equal(write(fd, wide, sizeof wide - 2), sizeof wide - 2);
+
+    oclab_random random = {3};
+    static char buffer[1 << 18];
+    for (int largest = 1; largest <= (int)sizeof buffer; largest *= 8) {
+        lseek(fd, 0, SEEK_SET);
+        oclab_text *text = oclab_text_open(fd, "text", false);
+        size_t total = 0;
+        for (size_t size = 1; size > 0;) {
+            size = oclab_text_read(text, buffer, (size_t)oclab_random_between(&random, 1, largest));
+            for (size_t i = 0; i < size; i++)
+                assert_true(buffer[i] == narrow[total++ % strlen(narrow)]);
+        }
+        assert_int_equal(total, REPEATS * strlen(narrow));
+        oclab_text_close(text);
+    }
+    close(fd);
+}
+
+TEST(lines_lose_their_ends_and_show_what_was_cut)
+{
+    char bytes[] = "one\r\n\nn\0l\nmuch too long\nlast";
+    const struct {
+        oclab_line_status status;
+        const char *text;
+    } lines[] = {
+        {OCLAB_LINE_WHOLE, "one"},      {OCLAB_LINE_WHOLE, ""},     {OCLAB_LINE_WHOLE, "n\032l"},
+        {OCLAB_LINE_CUT, "much t\032"}, {OCLAB_LINE_WHOLE, "last"}, {OCLAB_LINE_END_OF_INPUT, ""},
+    };
+    FILE *stream = fmemopen(bytes, sizeof bytes - 1, "r");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        char line[8];
+        assert_int_equal(oclab_read_line(stream, line, sizeof line), lines[i].status);
+        assert_string_equal(line, lines[i].text);
+        if (lines[i].status == OCLAB_LINE_CUT)
+            oclab_skip_line(stream);
+    }
+    fclose(stream);
+}
+
+TEST(quoting_shows_control_characters_and_cuts_long_text)
+{
+    assert_string_equal(oclab_quote("a\033[2J\n").text, "'a\\x1B[2J\\x0A'");
+    char text[1000] = {0};
+    memset(text, '\t', sizeof text - 1);
+    assert_non_null(strstr(oclab_quote(text).text, "\\x09...'"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(utf16_arrives_as_utf8_however_it_is_read),
+        cmocka_unit_test(lines_lose_their_ends_and_show_what_was_cut),
+        cmocka_unit_test(quoting_shows_control_characters_and_cuts_long_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
