@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# Timing, checking and tabulating, for the groups in this folder.
+
+declare -A RESULT # the last race's median seconds, by contestant
+
+die() {
+    echo "bench: $*" >&2
+    exit 1
+}
+
+calc() {
+    awk "BEGIN { printf \"%.6g\", $1 }"
+}
+
+# The median of the numbers on stdin.
+median() {
+    sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
+}
+
+# have TOOL: whether a peer is installed. If not, says that its rows are missing.
+have() {
+    command -v "$1" >/dev/null || { echo "bench: skipping what needs $1" >&2 && false; }
+}
+
+# race ROUNDS CHECK COMMAND...
+# Runs each command once and has `CHECK COMMAND` judge what it left in the file `out`. Then times
+# them in turns, so that a slow spell of the machine hits all alike. $BEFORE_EACH runs untimed.
+race() {
+    local command round start
+    local -A times
+    for command in "${@:3}"; do
+        ${BEFORE_EACH-}
+        eval "$command" >out
+        "$2" "$command" || die "wrong output from: $command"
+    done
+    for ((round = 0; round < $1; round++)); do
+        for command in "${@:3}"; do
+            ${BEFORE_EACH-}
+            start=${EPOCHREALTIME/./}
+            eval "$command" >out
+            times[$command]+="$((${EPOCHREALTIME/./} - start))e-6"$'\n'
+        done
+    done
+    for command in "${@:3}"; do RESULT[$command]=$(printf %s "${times[$command]}" | median); done
+}
+
+# A CHECK for race: the output is the file `expected`.
+is_expected() {
+    cmp -s out expected
+}
+
+# rate AMOUNT COMMAND: AMOUNT per second in the last race.
+rate() {
+    calc "$1 / ${RESULT[$2]}"
+}
+
+# row NAME UNIT OURS PEER-NAME PEER TARGET [LIMIT]
+# The ratio is ours over the peer's. TARGET is what it should be (">= 2", "<= 1.15"), or "-".
+# LIMIT is what the hardware could give, where that was measured.
+row() {
+    awk -v OFS='\t' -v name="$1" -v unit="$2" -v ours="$3" -v peer_name="$4" -v peer="$5" \
+        -v target="$6" -v limit="${7-}" '
+        function show(x) { return x == "" ? "-" : sprintf(x >= 1000 ? "%.0f" : "%.3g", x) }
+        BEGIN {
+            ratio = ours / peer
+            split(target, goal, " ")
+            met = goal[1] == ">=" ? ratio >= goal[2] : ratio <= goal[2]
+            print name, unit, show(ours), peer_name, show(peer), show(limit), sprintf("%.2f", ratio),
+                target (target == "-" ? "" : met ? " met" : " MISSED")
+        }' >>"$TABLE"
+}
+
+HEADINGS=$'Benchmark\tUnit\tOurs\tPeer\tPeer value\tLimit\tRatio\tTarget'
+
+# As Markdown, aligned for the terminal.
+print_table() {
+    cat - "$TABLE" <<<"$HEADINGS" | awk -F'\t' '
+        { for (i = 1; i <= NF; i++) { cell[NR, i] = $i; if (length($i) > width[i]) width[i] = length($i) } }
+        END {
+            for (r = 1; r <= NR; r++) {
+                line = ""
+                for (i = 1; i in width; i++) line = line sprintf("| %-" width[i] "s ", cell[r, i])
+                print line "|"
+                if (r == 1) { gsub(/[^|]/, "-", line); print line "|" }
+            }
+        }'
+}
+
+print_csv() {
+    cat - "$TABLE" <<<"$HEADINGS" | sed 's/"/""/g; s/\t/","/g; s/.*/"&"/'
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# pamt2's trial division, by the times that it prints.
+
+# timed_counts N COMMAND...: checks each count of N's factors, and prints the times on one line.
+timed_counts() {
+    "${@:2}" "$1" >out
+    [ "$(sed -n 's/^Number of factors: //p' out | sort -u)" = "$(factor "$1" | count_factors | cut -d' ' -f2)" ] ||
+        die "wrong count from: ${*:2} $1"
+    awk '/^Completed in/ { print $3 }' out | xargs
+}
+
+# column_median N FILE
+column_median() {
+    cut -d' ' -f"$1" "$2" | median
+}
+
+physical_cores() {
+    lscpu --parse=CORE,SOCKET | grep -v '^#' | sort -u | wc -l
+}
+
+bench_trial() {
+    # Above 2^32, where the peer can't fall back on 32-bit division.
+    local n=$((4294967311 / SHRINK)) cores sequential
+    cores=$(physical_cores)
+    for _ in 1 2 3; do
+        timed_counts "$n" remainder_loop >>remainder
+        OMP_NUM_THREADS=$cores OMP_PLACES=cores timed_counts "$n" pamt2 >>ours
+    done
+
+    sequential=$(calc "$n / 1e9 / $(column_median 1 ours)")
+    row 'pamt2, sequential' 'G divisions/s' "$sequential" \
+        'plain % loop' "$(calc "$n / 1e9 / $(column_median 1 remainder)")" '>= 3'
+    row "pamt2, OpenMP on $cores cores" 'G divisions/s' "$(calc "$n / 1e9 / $(column_median 2 ours)")" \
+        sequential "$sequential" ">= $(calc "$cores * ($cores > 2 ? 0.85 : 0.9)")" "$(calc "$cores * $sequential")"
+}
