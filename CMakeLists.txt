@@ -20,7 +20,8 @@ add_subdirectory(common)
 
 if(OCLAB_BUILD_PROGRAMS)
   include(cmake/Programs.cmake)
-  foreach(folder task1a task1b task2a task2b task2c pamt2 debug2 data examples/bare_host bench)
+  set(assignments task1a task1b task2a task2b task2c pamt2 debug2)
+  foreach(folder ${assignments} patterns sha1 data examples/bare_host bench)
     add_subdirectory(${folder})
   endforeach()
 

@@ -33,16 +33,6 @@ write_plaintext() {
     head -c "$1" <(yes "$(cat "$ROOT/data/plaintext.txt")") >plaintext.txt
 }
 
-# peak_mib COMMAND...
-peak_mib() {
-    local kib
-    kib=$(for _ in 1 2 3; do
-        remove_cipher_outputs
-        command time -f %M "$@" 2>&1 >/dev/null
-    done | median)
-    calc "$kib / 1024"
-}
-
 cipher_memory_rows() {
     local command words
     local -A peak
@@ -71,5 +61,5 @@ bench_ciphers() {
         row "${command% *}, $((bytes >> 20)) MiB" GB/s "$(rate "$gigabytes" "$command")" \
             'two cat runs' "$(rate "$gigabytes" two_cat_runs)" '>= 1'
     done
-    if have /usr/bin/time; then cipher_memory_rows "$bytes"; fi
+    cipher_memory_rows "$bytes"
 }

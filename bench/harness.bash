@@ -49,6 +49,24 @@ is_expected() {
     cmp -s out expected
 }
 
+# peak_mib COMMAND...
+peak_mib() {
+    local kib
+    kib=$(for _ in 1 2 3; do
+        command time -f %M "$@" 2>&1 >/dev/null
+    done | median)
+    calc "$kib / 1024"
+}
+
+device_name() {
+    task1a --profile 1 2>&1 >/dev/null | sed -n 's/^device: *//p'
+}
+
+# Prints 1 if the device is a GPU, else 0.
+on_gpu() {
+    task1a --list-devices | grep -cFm1 ": $(device_name) (GPU" || true
+}
+
 # rate AMOUNT COMMAND: AMOUNT per second in the last race.
 rate() {
     calc "$1 / ${RESULT[$2]}"

@@ -29,5 +29,5 @@ file(
 #include <oclab/opencl.h>
 static const char ${name}_path[] = {\n${path}};
 static const char ${name}_text[] = {\n${text}};
-static const oclab_source ${name} = {${name}_path, ${name}_text};
+static const oclab_source ${name} = {${name}_path, ${name}_text, NULL, NULL};
 ")

@@ -1,7 +1,9 @@
-# The one call that adds a program.
+# What the programs need, and the one call that adds one.
 
 find_package(OpenMP QUIET COMPONENTS C)
 oclab_require(OpenMP_C_FOUND "everything that uses OpenMP" "gcc, or libomp-dev for clang")
+find_package(OpenSSL 1.1 QUIET COMPONENTS Crypto)
+oclab_require(OPENSSL_FOUND clsha1 libssl-dev)
 
 # oclab_add_program(NAME SOURCES file... [KERNEL name] [OPENMP] [LIBRARIES target...])
 # Builds and installs NAME with its man page. KERNEL embeds kernels/name.cl and links OpenCL.

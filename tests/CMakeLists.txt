@@ -18,11 +18,19 @@ add_unit_test(text library)
 add_bats_tests(every_program library)
 add_bats_tests(opencl library)
 
-add_case_tests(assignments task1a task1b task2a task2b task2c pamt2 debug2)
+add_case_tests(assignments ${assignments})
 add_unit_test(function1 assignments pamt2/function1.c pamt2/omp_function1.c)
 foreach(suite task1 ciphers cipher_files pamt2 debug2)
   add_bats_tests(${suite} assignments)
 endforeach()
+
+add_case_tests(patterns throot tripack balance fgh)
+foreach(suite throot tripack timelines)
+  add_bats_tests(${suite} patterns)
+endforeach()
+
+add_case_tests(sha1 clsha1)
+add_bats_tests(clsha1 sha1)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)

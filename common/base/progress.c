@@ -6,12 +6,15 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { QUIET_TICKS = 4, TICK_NANOSECONDS = 250000000, SECOND_NANOSECONDS = 1000000000 };
 
 static struct {
+    int depth; // of nested starts
     bool running;
     pthread_t thread;
     sem_t stop;
@@ -58,10 +61,9 @@ static void *draw_until_stopped(void *unused)
     return unused;
 }
 
-static void start(const char *label, uint64_t total, double expected_seconds)
+static void start(bool wanted, const char *label, uint64_t total, double expected_seconds)
 {
-    oclab_progress_stop();
-    if (!oclab_progress_visible())
+    if (progress.depth++ > 0 || !wanted || !oclab_progress_visible())
         return;
     progress.label = label;
     progress.total = total;
@@ -79,12 +81,26 @@ bool oclab_progress_visible(void)
 
 void oclab_progress_start(const char *label, uint64_t total)
 {
-    start(label, total, 0);
+    start(true, label, total, 0);
 }
 
 void oclab_progress_start_timed(const char *label, double expected_seconds)
 {
-    start(label, 0, expected_seconds);
+    start(true, label, 0, expected_seconds);
+}
+
+void oclab_progress_start_reading(const char *label, const char *path)
+{
+    struct stat file;
+    bool is_stdin = strcmp(path, "-") == 0;
+    bool exists = (is_stdin ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0;
+    uint64_t size = exists && S_ISREG(file.st_mode) ? (uint64_t)file.st_size : 0;
+    start(!(is_stdin && isatty(STDIN_FILENO)), label, size, 0);
+}
+
+void oclab_progress_start_printing(const char *label)
+{
+    start(!isatty(STDOUT_FILENO), label, 0, 0);
 }
 
 void oclab_progress_add(uint64_t amount)
@@ -92,9 +108,14 @@ void oclab_progress_add(uint64_t amount)
     atomic_fetch_add_explicit(&progress.done, amount, memory_order_relaxed);
 }
 
+void oclab_progress_erase(void)
+{
+    oclab_status_erase();
+}
+
 void oclab_progress_stop(void)
 {
-    if (!progress.running)
+    if (--progress.depth > 0 || !progress.running)
         return;
     sem_post(&progress.stop);
     pthread_join(progress.thread, NULL);

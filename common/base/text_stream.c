@@ -56,18 +56,25 @@ static int close_source(void *cookie)
     return 0;
 }
 
-FILE *oclab_text_stream(const char *path)
+FILE *oclab_text_stream_of(int fd, const char *path)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
     source *from = oclab_allocate(1, sizeof *from);
-    from->name = oclab_format("%s", is_stdin ? "standard input" : oclab_quote(path).text);
-    from->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    from->fd = fd;
+    from->name = oclab_format("%s", fd == STDIN_FILENO ? "standard input" : oclab_quote(path).text);
 
     cookie_io_functions_t functions = {.read = read_source, .close = close_source};
-    FILE *stream = from->fd < 0 ? NULL : fopencookie(from, "r", functions);
+    FILE *stream = fopencookie(from, "r", functions);
     if (!stream)
         oclab_fail("cannot read %s: %s", from->name, strerror(errno));
     return stream;
+}
+
+FILE *oclab_text_stream(const char *path)
+{
+    int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
+    return oclab_text_stream_of(fd, path);
 }
 
 char *oclab_text_load(const char *path, size_t limit)

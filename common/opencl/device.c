@@ -7,6 +7,8 @@
 typedef struct {
     cl_device_id *ids;
     size_t count, capacity;
+    cl_uint platform_count;
+    bool has_pocl;
 } device_list;
 
 enum { NAME_CAPACITY = 1024 };
@@ -64,33 +66,46 @@ static void add_devices(device_list *list, cl_platform_id platform)
         list->count += count;
 }
 
-static device_list find_devices(void)
+static device_list probe(void)
 {
     const char *cache = getenv("POCL_CACHE_DIR");
     if (cache && !*cache) // PoCL aborts on an empty value
         unsetenv("POCL_CACHE_DIR");
 
-    cl_uint count = 0;
-    cl_int status = clGetPlatformIDs(0, NULL, &count);
-    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0))
+    device_list list = {0};
+    cl_int status = clGetPlatformIDs(0, NULL, &list.platform_count);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && list.platform_count == 0))
+        return (device_list){0};
+    OCLAB_CHECK(status);
+
+    cl_platform_id *platforms = oclab_allocate(list.platform_count, sizeof *platforms);
+    OCLAB_CHECK(clGetPlatformIDs(list.platform_count, platforms, NULL));
+    for (cl_uint i = 0; i < list.platform_count; i++) {
+        add_devices(&list, platforms[i]);
+        list.has_pocl |= is_pocl(platforms[i]);
+    }
+    free(platforms);
+    return list;
+}
+
+bool oclab_has_device(void)
+{
+    device_list list = probe();
+    free(list.ids);
+    return list.count > 0;
+}
+
+static device_list find_devices(void)
+{
+    device_list list = probe();
+    if (list.platform_count == 0)
         oclab_fail("no OpenCL platform found (CL_PLATFORM_NOT_FOUND_KHR)%s",
                    oclab_hint(CL_PLATFORM_NOT_FOUND_KHR));
-    OCLAB_CHECK(status);
-    cl_platform_id *platforms = oclab_allocate(count, sizeof *platforms);
-    OCLAB_CHECK(clGetPlatformIDs(count, platforms, NULL));
-
-    device_list list = {0};
-    for (cl_uint i = 0; i < count; i++)
-        add_devices(&list, platforms[i]);
-
     if (list.count == 0) {
-        char *hint = NULL;
-        for (cl_uint i = 0; i < count && !hint; i++)
-            hint = is_pocl(platforms[i]) ? oclab_cache_hint() : NULL;
+        const char *hint = list.has_pocl ? oclab_cache_hint() : NULL;
         oclab_fail("OpenCL is installed, but has no device (CL_DEVICE_NOT_FOUND)%s",
                    hint ? hint : oclab_hint(CL_DEVICE_NOT_FOUND));
     }
-    free(platforms);
     return list;
 }
 

@@ -49,18 +49,20 @@ static void print_build_log(const oclab_runtime *cl, cl_program program, const c
 
 static cl_program build(const oclab_runtime *cl, const oclab_source *source)
 {
-    char *loaded = source->text ? NULL : oclab_text_load(source->path, SOURCE_LIMIT);
-    const char *text = loaded ? loaded : source->text;
-    if (!*text)
+    char *loaded = NULL;
+    const char *parts[] = {source->text, "\n", source->appendix};
+    if (!source->text)
+        parts[0] = loaded = oclab_text_load(source->path, SOURCE_LIMIT);
+    if (!*parts[0])
         oclab_fail("%s is empty", oclab_quote(source->path).text);
 
     cl_int status;
-    cl_program program = clCreateProgramWithSource(cl->context, 1, &text, NULL, &status);
+    cl_program program = clCreateProgramWithSource(cl->context, source->appendix ? 3 : 1, parts, NULL, &status);
     OCLAB_CHECK(status);
 
     // Embedded kernels get -w, or PoCL would count harmless warnings aloud on a cold cache.
-    char *options = oclab_format("-cl-std=CL1.2 -DOCLAB_CPU=%d -DOCLAB_DOUBLES=%d%s", cl->is_cpu,
-                                 cl->has_doubles, loaded ? "" : " -w");
+    char *options = oclab_format("-cl-std=CL1.2 -DOCLAB_CPU=%d -DOCLAB_DOUBLES=%d%s %s", cl->is_cpu,
+                                 cl->has_doubles, loaded ? "" : " -w", source->options ? source->options : "");
     oclab_progress_start("building the kernel", 0);
     status = clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
     oclab_progress_stop();
@@ -92,10 +94,12 @@ cl_kernel oclab_kernel(oclab_runtime *cl, const oclab_source *source, const char
 {
     struct oclab_private *state = cl->state;
     oclab_source chosen = *source;
-    if (oclab_given.kernel_file)
-        chosen = (oclab_source){.path = oclab_given.kernel_file};
+    if (oclab_given.kernel_file) {
+        chosen.path = oclab_given.kernel_file;
+        chosen.text = NULL;
+    }
 
-    if (!state->program || state->source.path != chosen.path || state->source.text != chosen.text) {
+    if (!state->program || memcmp(&state->source, &chosen, sizeof chosen) != 0) {
         if (state->program) // its kernels keep it alive
             OCLAB_CHECK(clReleaseProgram(state->program));
         double start = oclab_now();

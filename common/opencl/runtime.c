@@ -21,6 +21,11 @@ const oclab_option oclab_opencl_options[] = {
     {0},
 };
 
+bool oclab_device_requested(void)
+{
+    return oclab_given.device || oclab_given.kernel_file;
+}
+
 // Lets one machine run the code meant for another: the GPU's on a CPU, say.
 static bool overridden(const char *variable, const char *no, const char *yes, bool actual)
 {
@@ -56,6 +61,15 @@ oclab_runtime oclab_open(void)
 
     cl.state->open_seconds = oclab_since(start);
     return cl;
+}
+
+size_t oclab_int_lanes(const oclab_runtime *cl)
+{
+    cl_uint width;
+    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width, NULL));
+    if (!cl->is_cpu)
+        return 1;
+    return width >= 16 ? 16 : 8;
 }
 
 cl_command_queue oclab_queue(const oclab_runtime *cl)

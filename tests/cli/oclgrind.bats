@@ -40,3 +40,20 @@ clean() {
     random_bytes 1 1100000 >text
     OCLAB_TUNE_FOR=cpu quietly oclgrind task2b --encrypt 0 <text | cmp - <(upper_case <text)
 }
+
+@test "the patterns' kernels are clean" {
+    clean throot 4 100
+    OCLAB_DOUBLES=0 clean throot 4 100
+    clean tripack "$ROOT/data/matrix.txt"
+    seq 300 >packed
+    clean tripack --unpack packed
+    clean fgh --size 300 --no-timing
+}
+
+@test "the SHA-1 kernels are clean" {
+    for length in 0 3 55 56 64 200; do random_bytes "$length" "$length" >"file$length"; done
+    clean clsha1 --engine opencl file*
+    clean clsha1 --engine opencl file0 file3 file55
+    clean clsha1 --engine opencl --variant plain file*
+    clean sh -c 'one_block <file200'
+}

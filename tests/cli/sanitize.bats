@@ -25,3 +25,11 @@ sanitized() {
 @test "the assignments' tests pass" {
     sanitized assignments
 }
+
+@test "the patterns' tests pass" {
+    sanitized patterns
+}
+
+@test "clsha1's tests pass" {
+    sanitized sha1
+}

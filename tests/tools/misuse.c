@@ -1,7 +1,7 @@
 // misuse MISTAKE: makes one of the mistakes that beginners make, so tests can read the message.
 #include <oclab/opencl.h>
 
-static const oclab_source source = {"misuse.cl", "kernel void idle(int number) {}"};
+static const oclab_source source = {.path = "misuse.cl", .text = "kernel void idle(int number) {}"};
 
 enum { ARGUMENT_SIZE, ARGUMENT_INDEX, UNSET_ARGUMENT, WORK_GROUP, BUFFER };
 static const char *const mistakes[] = {"argument-size", "argument-index", "unset-argument",

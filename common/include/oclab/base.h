@@ -21,6 +21,7 @@ extern "C" {
 #include <oclab/random.h>
 #include <oclab/simd.h>
 #include <oclab/text.h>
+#include <oclab/timeline.h>
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-// Set exactly one of value, flag and action. An array of options ends with {0}.
+// Set at least one of value, flag and action. An array of options ends with {0}.
 typedef struct {
     const char *name;     // "seed" for --seed
     const char *argument; // what --help calls its value, or NULL if it takes none

@@ -7,4 +7,7 @@ double oclab_now(void);
 // Seconds since an oclab_now(). Never zero, so it is safe to divide by.
 double oclab_since(double start);
 
+// The middle one of several times, which it sorts. Unlike a mean, it ignores a stray slow run.
+double oclab_median(double *seconds, int count);
+
 #endif

@@ -1,5 +1,6 @@
 // A progress line on stderr, shown only on a terminal and only once work has taken a second.
-// A sleeping thread draws it, so the work itself pays nothing. There is one line at a time.
+// A sleeping thread draws it, so the work itself pays nothing. Starts and stops nest, and
+// the outermost pair has the line.
 #ifndef OCLAB_PROGRESS_H
 #define OCLAB_PROGRESS_H
 
@@ -14,10 +15,18 @@ void oclab_progress_start(const char *label, uint64_t total);
 // For a timed loop, which must not stop to report: shows the share of the expected time.
 void oclab_progress_start_timed(const char *label, double expected_seconds);
 
+// For reading a file, or stdin for "-", in bytes. Shows nothing while the user is typing.
+void oclab_progress_start_reading(const char *label, const char *path);
+
+// For printing a long result. Shows nothing if that goes to the terminal too.
+void oclab_progress_start_printing(const char *label);
+
 // Any thread may call it.
 void oclab_progress_add(uint64_t amount);
 
-// Erases the line.
+// Makes way for a result on the same terminal. The line comes back by itself.
+void oclab_progress_erase(void);
+
 void oclab_progress_stop(void);
 
 #endif

@@ -8,6 +8,9 @@
 typedef struct {
     const char *path; // as build logs show it
     const char *text; // NULL reads the file at `path` when the program runs
+    // Optional, and applied to a --kernel file too.
+    const char *options;  // more for the compiler, such as "-DWIDTH=8"
+    const char *appendix; // code that the program generated, compiled after the text
 } oclab_source;
 
 // --variant, for programs that have a plain and a tuned kernel.

@@ -18,8 +18,18 @@ typedef struct {
     struct oclab_private *state;
 } oclab_runtime;
 
+// For a program that can do without OpenCL: whether there is any device to open.
+bool oclab_has_device(void);
+
+// Whether --device or --kernel was given, which asks for OpenCL.
+bool oclab_device_requested(void);
+
 // Opens the device named by --device, else by OCLAB_DEVICE, else the first GPU, else the first.
 oclab_runtime oclab_open(void);
+
+// How many ints a work-item should take at once: 8 or 16 on a CPU, to fill its vector registers,
+// and 1 on a GPU, which runs work-items side by side instead.
+size_t oclab_int_lanes(const oclab_runtime *cl);
 
 // Another in-order queue, for commands that may overlap with those of other queues.
 // Release it with clReleaseCommandQueue().

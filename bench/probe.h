@@ -1,0 +1,16 @@
+// What the programs that time one kernel on resident data share.
+#ifndef BENCH_PROBE_H
+#define BENCH_PROBE_H
+
+#include <oclab/opencl.h>
+
+// A device buffer with a copy of `contents`, or an empty one for NULL.
+cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents);
+
+// A new copy of a buffer's first `size` bytes.
+void *fetch(const oclab_runtime *cl, cl_mem buffer, size_t size);
+
+// Launches a kernel whose arguments are set, and returns the seconds that it ran.
+double time_launch(const oclab_runtime *cl, cl_kernel kernel, size_t work_items, size_t per_group);
+
+#endif

@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# clsha1 against sha1sum, openssl, Python and hashcat.
+
+# Each tool has its own layout, so only the digests are compared.
+has_expected_digests() {
+    grep -oE '[0-9a-f]{40}' out | cmp -s - expected
+}
+
+sha1_file_rows() {
+    local files=$((2000 / SHRINK)) gigabytes
+    gigabytes=$(calc "$files * 262144 / 1e9")
+    head -c $((files * 262144)) /dev/urandom >large
+    split -b 256K -a 4 large part
+
+    local ours='clsha1 part*' kernel='clsha1 --engine opencl part*' name="clsha1, $files files of 256 KiB"
+    sha1sum part* | cut -c1-40 >expected
+    race 7 has_expected_digests "$ours" "$kernel" 'sha1sum part*' 'openssl sha1 part*'
+    row "$name" GB/s "$(rate "$gigabytes" "$ours")" sha1sum "$(rate "$gigabytes" 'sha1sum part*')" '>= 3'
+    row "$name" GB/s "$(rate "$gigabytes" "$ours")" openssl "$(rate "$gigabytes" 'openssl sha1 part*')" '>= 1.5'
+    row 'the same, --engine opencl' GB/s "$(rate "$gigabytes" "$kernel")" auto "$(rate "$gigabytes" "$ours")" -
+
+    sha1sum large | cut -c1-40 >expected
+    race 7 has_expected_digests 'clsha1 large' 'openssl sha1 large'
+    row "clsha1, one file of $((files / 4)) MiB" s "${RESULT[clsha1 large]}" \
+        openssl "${RESULT[openssl sha1 large]}" '<= 1.1'
+    rm part* large
+}
+
+hashlib_loop() {
+    python3 -c '
+import hashlib, sys
+write, sha1 = sys.stdout.write, hashlib.sha1
+for line in sys.stdin.buffer:
+    write(sha1(line.rstrip(b"\r\n")).hexdigest() + "\n")' <lines
+}
+
+sha1_line_rows() {
+    local count=$((10000000 / SHRINK)) engine millions
+    millions=$(calc "$count / 1e6")
+    seq "$count" >lines
+    hashlib_loop >expected
+    race 3 is_expected hashlib_loop 'clsha1 --lines --engine '{opencl,host,auto}' lines'
+    for engine in opencl host auto; do
+        row "clsha1 --lines, $millions M, $engine" 'M lines/s' \
+            "$(rate "$millions" "clsha1 --lines --engine $engine lines")" \
+            'Python hashlib' "$(rate "$millions" hashlib_loop)" "$([ $engine = opencl ] && echo '>= 5' || echo -)"
+    done
+}
+
+hashcat_rate() {
+    hashcat --benchmark --hash-type 100 --opencl-device-types 1 --force --quiet --machine-readable |
+        awk -F: '$2 == 100 { print $NF }'
+}
+
+sha1_kernel_rows() {
+    local messages=$((($(on_gpu) ? 1 << 25 : 1 << 22) / SHRINK)) tuned
+    tuned=$(calc "$(sha1_rate "$messages") / 1e6")
+    row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" plain \
+        "$(calc "$(sha1_rate --variant plain "$messages") / 1e6")" -
+    if (($(on_gpu))); then
+        row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" 'the goal for an H100' 26000 '>= 1'
+    elif have hashcat; then
+        row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" 'hashcat -b -m 100' \
+            "$(calc "$(hashcat_rate) / 1e6")" '>= 1'
+    fi
+}
+
+bench_sha1() {
+    if have openssl; then sha1_file_rows; fi
+    if have python3; then sha1_line_rows; fi
+    sha1_kernel_rows
+}

@@ -1,0 +1,248 @@
+// SHA-1, as FIPS 180-4 defines it. Each block needs the state that the one before left, so one
+// message can't be split: the parallelism is across messages.
+
+// A `word` is one 32-bit word of each of LANES messages. The tuned kernel on a CPU gets 8 or 16 to
+// fill the vector registers. A GPU, or an FPGA, runs work-items side by side instead.
+#ifndef LANES
+#define LANES 1
+#endif
+#if LANES == 16
+typedef uint16 word;
+#elif LANES == 8
+typedef uint8 word;
+#else
+typedef uint word;
+#endif
+
+word rotate_left(word value, uint bits)
+{
+    return value << bits | value >> (32 - bits);
+}
+
+void start(word state[5])
+{
+    state[0] = 0x67452301U;
+    state[1] = 0xEFCDAB89U;
+    state[2] = 0x98BADCFEU;
+    state[3] = 0x10325476U;
+    state[4] = 0xC3D2E1F0U;
+}
+
+// Mixes one block into the state. Round t needs only the 16 words before its own, so the schedule
+// overwrites `w` in a ring. Unrolled, every index is a constant and all of it stays in registers.
+__attribute__((always_inline)) void compress(word state[5], word w[16])
+{
+    word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
+#pragma unroll
+    for (int t = 0; t < 80; t++) {
+        if (t >= 16)
+            w[t % 16] =
+                rotate_left(w[(t - 3) % 16] ^ w[(t - 8) % 16] ^ w[(t - 14) % 16] ^ w[t % 16], 1);
+
+        word mix;
+        if (t < 20)
+            mix = (d ^ (b & (c ^ d))) + 0x5A827999U; // b chooses between c and d
+        else if (t < 40)
+            mix = (b ^ c ^ d) + 0x6ED9EBA1U;
+        else if (t < 60)
+            mix = ((b & c) | (d & (b | c))) + 0x8F1BBCDCU; // the majority
+        else
+            mix = (b ^ c ^ d) + 0xCA62C1D6U;
+
+        word next = rotate_left(a, 5) + mix + e + w[t % 16];
+        e = d;
+        d = c;
+        c = rotate_left(b, 30);
+        b = a;
+        a = next;
+    }
+    state[0] += a;
+    state[1] += b;
+    state[2] += c;
+    state[3] += d;
+    state[4] += e;
+}
+
+// ---- One block per work-item, with no loop over data: these can become a hardware pipeline.
+// A block is 16 words, already padded and decoded, and a state is 5.
+
+kernel void sha1_first_block(global const word *blocks, global word *states_out)
+{
+    size_t id = get_global_id(0);
+    word state[5], w[16];
+    start(state);
+    for (int i = 0; i < 16; i++)
+        w[i] = blocks[16 * id + i];
+    compress(state, w);
+    for (int i = 0; i < 5; i++)
+        states_out[5 * id + i] = state[i];
+}
+
+kernel void sha1_next_block(global const word *blocks, global const word *states_in,
+                            global word *states_out)
+{
+    size_t id = get_global_id(0);
+    word state[5], w[16];
+    for (int i = 0; i < 5; i++)
+        state[i] = states_in[5 * id + i];
+    for (int i = 0; i < 16; i++)
+        w[i] = blocks[16 * id + i];
+    compress(state, w);
+    for (int i = 0; i < 5; i++)
+        states_out[5 * id + i] = state[i];
+}
+
+// ---- Whole messages of any lengths, padded here. Message m is lengths[m] bytes at text + 16 *
+// offsets[m], and word i of its digest goes to digests[i * messages + m]. The 128 bytes after a
+// message must be readable.
+//
+// A message too long for one launch comes in pieces of whole blocks. `earlier` counts the bytes of
+// its earlier pieces, whose state is still in `digests`, and only the last piece is padded.
+
+// Padding is the byte 0x80, zeros, and the length in bits as the last 8 bytes of a block.
+word count_blocks(word length, int is_last)
+{
+    return is_last ? (length + 8) / 64 + 1 : length / 64;
+}
+
+void resume(word state[5], global const word *digests, ulong earlier)
+{
+    start(state);
+    for (int i = 0; i < 5 && earlier > 0; i++)
+        state[i] = digests[i * get_global_size(0) + get_global_id(0)];
+}
+
+void save(const word state[5], global word *digests)
+{
+    for (int i = 0; i < 5; i++)
+        digests[i * get_global_size(0) + get_global_id(0)] = state[i];
+}
+
+#if LANES == 1
+
+// Plain: one message per work-item, a byte at a time.
+kernel void sha1_batch(global const uchar *text, global const uint *offsets,
+                       global const uint *lengths, global uint *digests, ulong earlier, int is_last)
+{
+    global const uchar *message = text + 16 * (size_t)offsets[get_global_id(0)];
+    uint length = lengths[get_global_id(0)];
+    uint blocks = count_blocks(length, is_last);
+
+    uint state[5];
+    resume(state, digests, earlier);
+    for (uint block = 0; block < blocks; block++) {
+        uint w[16] = {0};
+        for (uint i = 0; i < 64; i++) {
+            uint at = 64 * block + i;
+            uint byte = at < length ? message[at] : at == length ? 0x80 : 0;
+            w[i / 4] = w[i / 4] << 8 | byte;
+        }
+        if (is_last && block == blocks - 1) {
+            ulong bits = 8 * (earlier + length);
+            w[14] = (uint)(bits >> 32);
+            w[15] = (uint)bits;
+        }
+        compress(state, w);
+    }
+    save(state, digests);
+}
+
+#endif
+
+// ---- Tuned: LANES messages per work-item, 16 bytes to a load, and padding without branches.
+
+typedef union {
+    word all;
+    uint lane[LANES];
+} lanes;
+
+word from_big_endian(word value)
+{
+#ifdef __ENDIAN_LITTLE__
+    return value << 24 | (value & 0xFF00U) << 8 | (value >> 8 & 0xFF00U) | value >> 24;
+#else
+    return value;
+#endif
+}
+
+uint largest(word values)
+{
+    lanes each = {values};
+    uint most = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        most = max(most, each.lane[lane]);
+    return most;
+}
+
+// Lane by lane, the block that starts at text[positions].
+__attribute__((always_inline)) void load_block(word w[16], global const uint4 *text, word positions)
+{
+    lanes from = {positions}, words[16];
+    for (int lane = 0; lane < LANES; lane++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            uint4 four = text[(size_t)from.lane[lane] + i];
+            words[4 * i].lane[lane] = four.x;
+            words[4 * i + 1].lane[lane] = four.y;
+            words[4 * i + 2].lane[lane] = four.z;
+            words[4 * i + 3].lane[lane] = four.w;
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        w[i] = from_big_endian(words[i].all);
+}
+
+// Ends the message after `kept` bytes of this block. If kept > 63, the block stays whole.
+__attribute__((always_inline)) void end_message(word w[16], word kept)
+{
+    word marker = (word)0x80000000U >> (8 * (kept % 4));
+    word before_marker = ~(2 * marker - 1);
+#pragma unroll
+    for (uint i = 0; i < 16; i++)
+        w[i] = i < kept / 4 ? w[i] : i == kept / 4 ? (w[i] & before_marker) | marker : (word)0;
+}
+
+kernel void sha1_batch_tuned(global const uint4 *text, global const word *offsets,
+                             global const word *lengths, global word *digests, ulong earlier,
+                             int is_last)
+{
+    word offset = offsets[get_global_id(0)];
+    word length = lengths[get_global_id(0)];
+    word state[5], w[16];
+
+    // Short messages are the common case, and knowing the state and the block count saves work.
+    if (earlier == 0 && is_last && largest(length) < 56) {
+        start(state);
+        load_block(w, text, offset);
+        end_message(w, length);
+        w[14] = 0;
+        w[15] = 8 * length;
+        compress(state, w);
+        save(state, digests);
+        return;
+    }
+
+    word blocks = count_blocks(length, is_last);
+    word bits_low = (uint)(8 * earlier) + 8 * length; // pieces never straddle 2^32 bits
+    uint bits_high = (uint)(earlier >> 29);
+    uint whole_in_all = ~largest(~length) / 64;
+
+    resume(state, digests, earlier);
+    for (uint block = 0, most = largest(blocks); block < most; block++) {
+        load_block(w, text, offset + 4 * min(length / 64, (word)block));
+        if (is_last && block >= whole_in_all) {
+            end_message(w, length - 64 * block);
+#pragma unroll
+            for (int i = 0; i < 16; i++) // a block may hold nothing but the length
+                w[i] = 64 * block > length ? (word)0 : w[i];
+            w[14] = block + 1 == blocks ? (word)bits_high : w[14];
+            w[15] = block + 1 == blocks ? bits_low : w[15];
+        }
+        word next[5] = {state[0], state[1], state[2], state[3], state[4]};
+        compress(next, w);
+        for (int i = 0; i < 5; i++) // a lane whose message has ended keeps its digest
+            state[i] = block < blocks ? next[i] : state[i];
+    }
+    save(state, digests);
+}

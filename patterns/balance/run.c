@@ -1,0 +1,42 @@
+#include "run.h"
+
+#include <oclab/base.h>
+
+// Each step needs the one before, so a job takes the time of its steps and nothing can shorten it.
+static uint64_t do_job(const workload *work, int job)
+{
+    oclab_random random = {(uint64_t)job};
+    for (int64_t step = work->steps + work->growth * job * job; step > 0; step--)
+        random.state = oclab_random_next(&random);
+    return random.state;
+}
+
+outcome run(const workload *work, schedule how)
+{
+    int threads = 1;
+#pragma omp parallel // starts the threads before the clock does
+#pragma omp single
+    threads = omp_get_num_threads();
+
+    int stint_count = work->time_each_job ? work->jobs : threads;
+    stint *stints = oclab_allocate((size_t)stint_count, sizeof *stints);
+    uint64_t checksum = 0; // a sum, so the order of the jobs doesn't matter
+
+    omp_set_schedule(how.kind, how.chunk); // what schedule(runtime) will mean
+    double origin = oclab_now();
+#pragma omp parallel reduction(+ : checksum)
+    {
+        int thread = omp_get_thread_num();
+        double joined = oclab_since(origin);
+#pragma omp for schedule(runtime) nowait
+        for (int job = 0; job < work->jobs; job++) {
+            double start = work->time_each_job ? oclab_since(origin) : 0;
+            checksum += do_job(work, job);
+            if (work->time_each_job)
+                stints[job] = (stint){thread, start, oclab_since(origin)};
+        }
+        if (!work->time_each_job)
+            stints[thread] = (stint){thread, joined, oclab_since(origin)};
+    }
+    return (outcome){checksum, oclab_since(origin), threads, stint_count, stints};
+}

@@ -1,0 +1,55 @@
+#include "value.h"
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// 9007199254740993 would come back as 9007199254740992.
+static bool is_changed_integer(const char *text, double value)
+{
+    text += strspn(text, "+-0");
+    size_t digits = strspn(text, "0123456789");
+    if (text[digits] != '\0')
+        return false;
+    while (digits > 0 && text[digits - 1] == '0')
+        digits--;
+    if (digits <= DBL_DIG)
+        return false;
+    char exact[DBL_MAX_10_EXP + 2];
+    snprintf(exact, sizeof exact, "%.0f", fabs(value));
+    return strcmp(exact, text) != 0;
+}
+
+value_status parse_value(const char *text, double *value)
+{
+    if (strcmp(text, "0") == 0) { // half of the matrix
+        *value = 0;
+        return VALUE_OK;
+    }
+    char *end;
+    errno = 0;
+    *value = strtod(text, &end);
+    if (end == text || *end != '\0')
+        return VALUE_NOT_A_NUMBER;
+    bool out_of_range = errno == ERANGE && (*value == 0 || isinf(*value));
+    return out_of_range || is_changed_integer(text, *value) ? VALUE_INEXACT : VALUE_OK;
+}
+
+void print_value(double value)
+{
+    if (value != 0 && fabs(value) < 1e15 && value == trunc(value)) { // much faster than %g
+        printf("%lld", (long long)value);
+        return;
+    }
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    fputs(text, stdout);
+}

@@ -1,0 +1,119 @@
+#include "batch.h"
+
+#include "sha1.cl.h"
+#include <arpa/inet.h>
+#include <string.h>
+
+enum { ALIGNMENT = 16, SLACK = 128, STATE_WORDS = 5, LENGTH_CLASSES = 128 };
+enum { CPU_TEXT_SIZE = 16 << 20, GPU_TEXT_SIZE = 64 << 20 };
+
+batch batch_open(oclab_runtime *cl)
+{
+    batch work = {.cl = cl, .lanes = oclab_tuned() ? oclab_int_lanes(cl) : 1};
+    oclab_source source = sha1_cl;
+    source.options = work.lanes == 1 ? NULL : work.lanes == 8 ? "-DLANES=8" : "-DLANES=16";
+    work.kernel = oclab_kernel(cl, &source, oclab_tuned() ? "sha1_batch_tuned" : "sha1_batch");
+    // A CPU runs a work-group on one core, so even a few messages should make several groups.
+    work.group_size = oclab_group_size(cl, work.kernel, cl->is_cpu ? 1 : 128);
+
+    size_t words = BATCH_MESSAGES * sizeof(cl_uint);
+    work.text = oclab_staging_create(cl, cl->queue, cl->is_cpu ? CPU_TEXT_SIZE : GPU_TEXT_SIZE);
+    work.offsets = oclab_staging_create(cl, cl->queue, words);
+    work.lengths = oclab_staging_create(cl, cl->queue, words);
+    work.digests = oclab_staging_create(cl, cl->queue, STATE_WORDS * words);
+    work.added_offsets = oclab_allocate(words, 1);
+    work.added_lengths = oclab_allocate(words, 1);
+    work.slots = oclab_allocate(words, 1);
+    return work;
+}
+
+void batch_close(batch *work)
+{
+    free(work->slots);
+    free(work->added_lengths);
+    free(work->added_offsets);
+    oclab_staging_release(&work->digests);
+    oclab_staging_release(&work->lengths);
+    oclab_staging_release(&work->offsets);
+    oclab_staging_release(&work->text);
+    OCLAB_CHECK(clReleaseKernel(work->kernel));
+}
+
+unsigned char *batch_add(batch *work, size_t size)
+{
+    size_t start = work->text_size;
+    size_t end = start + oclab_round_up(size + 1, ALIGNMENT);
+    if (work->count == BATCH_MESSAGES || end + SLACK > work->text.capacity)
+        return NULL;
+    work->added_offsets[work->count] = (cl_uint)(start / ALIGNMENT);
+    work->added_lengths[work->count++] = (cl_uint)size;
+    work->text_size = end;
+    return work->text.host + start;
+}
+
+// Lengths in one class differ by at most a quarter, in blocks. The longest get class 0.
+static size_t length_class(cl_uint length)
+{
+    size_t rank = 0;
+    size_t blocks = (length + 8) / 64;
+    for (; blocks >= 8; blocks /= 2)
+        rank += 4;
+    return LENGTH_CLASSES - 1 - (rank + blocks);
+}
+
+// Neighbours in a vector or a GPU's warp run until the longest of them is done. A counting sort
+// puts messages of like length together, so that short ones don't wait for long ones.
+static void assign_slots(batch *work)
+{
+    cl_uint next_slot[LENGTH_CLASSES + 1] = {0};
+    for (size_t i = 0; i < work->count; i++)
+        next_slot[length_class(work->added_lengths[i]) + 1]++;
+    for (size_t i = 1; i < LENGTH_CLASSES; i++)
+        next_slot[i] += next_slot[i - 1];
+
+    cl_uint *offsets = (cl_uint *)work->offsets.host;
+    cl_uint *lengths = (cl_uint *)work->lengths.host;
+    for (size_t i = 0; i < work->count; i++) {
+        cl_uint slot = work->slots[i] = next_slot[length_class(work->added_lengths[i])]++;
+        offsets[slot] = work->added_offsets[i];
+        lengths[slot] = work->added_lengths[i];
+    }
+    work->slot_count = oclab_round_up(work->count, work->lanes * work->group_size);
+    for (size_t slot = work->count; slot < work->slot_count; slot++)
+        offsets[slot] = lengths[slot] = 0;
+}
+
+void batch_run(batch *work, cl_ulong earlier, bool is_last)
+{
+    assign_slots(work);
+    size_t words = work->slot_count * sizeof(cl_uint);
+    oclab_staging_to_device(&work->text, work->text_size);
+    oclab_staging_to_device(&work->offsets, words);
+    oclab_staging_to_device(&work->lengths, words);
+    oclab_staging_to_device(&work->digests, 0);
+
+    oclab_staging *buffers[] = {&work->text, &work->offsets, &work->lengths, &work->digests};
+    for (cl_uint i = 0; i < 4; i++)
+        OCLAB_CHECK(clSetKernelArg(work->kernel, i, sizeof(cl_mem), &buffers[i]->device));
+    OCLAB_CHECK(clSetKernelArg(work->kernel, 4, sizeof earlier, &earlier));
+    OCLAB_CHECK(clSetKernelArg(work->kernel, 5, sizeof(cl_int), &(cl_int){is_last}));
+    size_t work_items = work->slot_count / work->lanes;
+    OCLAB_CHECK(clEnqueueNDRangeKernel(work->cl->queue, work->kernel, 1, NULL, &work_items,
+                                       &work->group_size, 0, NULL, oclab_profile(work->cl)));
+
+    for (size_t i = 0; i < 4; i++)
+        oclab_staging_to_host(buffers[i], buffers[i] == &work->digests ? STATE_WORDS * words : 0);
+    OCLAB_CHECK(clFinish(work->cl->queue));
+    work->count = work->text_size = 0;
+}
+
+digest batch_digest(const batch *work, size_t index)
+{
+    const cl_uint *words = (const cl_uint *)work->digests.host + work->slots[index];
+    digest result;
+    for (size_t i = 0; i < STATE_WORDS; i++) {
+        cl_uint big_endian = htonl(words[i * work->slot_count]);
+        memcpy(result.bytes + sizeof big_endian * i, &big_endian, sizeof big_endian);
+    }
+    return result;
+}

@@ -1,0 +1,87 @@
+// `auto` measures rather than guesses. It starts on the host. Once enough work is in sight to repay
+// opening a device, it gives the device a trial, and then stays with whichever was faster.
+#include "choose.h"
+
+enum { AUTO, HOST, OPENCL };
+enum { TRIAL_PARTS = 2 }; // drivers finish compiling during the first
+
+static const double worth_a_trial = 1.0; // seconds on the host; opening a device takes 0.1 to 0.4
+
+typedef struct {
+    const engine *engine;
+    bool was_used;
+    int parts;
+    double seconds, best_rate;
+} record;
+
+static record host = {.engine = &host_engine}, device = {.engine = &device_engine};
+static record *running;
+static double started;
+static int mode;
+
+void engines_start(const char *choice)
+{
+    mode = oclab_choose("--engine", choice, (const char *[]){"auto", "host", "opencl", NULL});
+    oclab_tuned(); // a wrong --variant is an error even if no kernel runs
+    if (mode == HOST && oclab_device_requested())
+        oclab_fail_usage("--device and --kernel are for the opencl engine");
+    if (oclab_device_requested())
+        mode = OPENCL;
+    if (mode == OPENCL)
+        open_device_engine();
+}
+
+static const engine *use(record *chosen)
+{
+    chosen->was_used = true;
+    running = chosen;
+    started = oclab_now();
+    return chosen->engine;
+}
+
+const engine *engine_for_streams(void)
+{
+    return use(mode == OPENCL ? &device : &host);
+}
+
+static bool device_is_promising(double parts_left)
+{
+    if (host.parts == 0 || host.seconds / host.parts * parts_left < worth_a_trial)
+        return false;
+    if (!oclab_has_device()) {
+        mode = HOST;
+        return false;
+    }
+    open_device_engine();
+    return true;
+}
+
+const engine *engine_for_batch(double parts_left)
+{
+    if (mode != AUTO)
+        return engine_for_streams();
+    if (device.parts >= TRIAL_PARTS)
+        return use(device.best_rate > host.best_rate ? &device : &host);
+    return use(device.parts > 0 || device_is_promising(parts_left) ? &device : &host);
+}
+
+void engine_finished(double amount)
+{
+    double seconds = oclab_since(started);
+    running->parts++;
+    running->seconds += seconds;
+    if (amount / seconds > running->best_rate)
+        running->best_rate = amount / seconds;
+}
+
+void engines_stop(void)
+{
+    if (oclab_profiling()) {
+        oclab_flush();
+        fprintf(stderr, "engine:   %s", (running ? running : mode == OPENCL ? &device : &host)->engine->name);
+        if (host.was_used && device.was_used)
+            fprintf(stderr, " (batches: %d on host, %d on opencl)", host.parts, device.parts);
+        fputc('\n', stderr);
+    }
+    close_device_engine();
+}

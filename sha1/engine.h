@@ -1,0 +1,44 @@
+// The two ways to hash: OpenSSL on the host's threads, and kernels/sha1.cl on a device.
+#ifndef SHA1_ENGINE_H
+#define SHA1_ENGINE_H
+
+#include <oclab/opencl.h>
+
+enum {
+    DIGEST_SIZE = 20,
+    LONGEST_MESSAGE = 4 << 20, // for a batch; anything longer is a stream
+};
+
+typedef struct {
+    unsigned char bytes[DIGEST_SIZE];
+} digest;
+
+typedef struct {
+    const unsigned char *bytes;
+    size_t size;
+} message;
+
+typedef struct {
+    const char *path;
+    size_t size; // when it was looked at; it may have changed since
+    digest result;
+    int error; // an errno, or 0
+} file_job;
+
+// Takes some more bytes of a message. Returns 0 at its end.
+typedef size_t stream_reader(void *source, unsigned char *buffer, size_t capacity);
+
+typedef struct {
+    const char *name;
+    void (*hash_messages)(const message *messages, size_t count, digest *results);
+    void (*hash_files)(file_job *jobs, size_t count); // regular files, in any order
+    digest (*hash_stream)(stream_reader *read, void *source);
+} engine;
+
+extern const engine host_engine, device_engine;
+
+// Opens the device and builds the kernel, if that hasn't happened yet.
+void open_device_engine(void);
+void close_device_engine(void);
+
+#endif

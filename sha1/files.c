@@ -1,0 +1,135 @@
+#include "files.h"
+
+#include "choose.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <omp.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { GROUP_BYTES = 128 << 20, FILES_PER_THREAD = 8, FILES_FOR_A_DEVICE = 64 };
+
+typedef struct {
+    int fd, error;
+} open_file;
+
+static open_file open_path(const char *path)
+{
+    int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    return (open_file){fd, fd < 0 ? errno : 0};
+}
+
+static void close_file(open_file file)
+{
+    if (file.fd > STDIN_FILENO)
+        close(file.fd);
+}
+
+static size_t read_file(void *source, unsigned char *buffer, size_t capacity)
+{
+    open_file *file = source;
+    while (!file->error) {
+        ssize_t count = read(file->fd, buffer, capacity);
+        if (count >= 0) {
+            oclab_progress_add((uint64_t)count);
+            return (size_t)count;
+        }
+        file->error = errno == EINTR ? 0 : errno;
+    }
+    return 0;
+}
+
+size_t read_fully(stream_reader *read, void *source, unsigned char *buffer, size_t capacity)
+{
+    size_t size = 0;
+    for (size_t count; size < capacity && (count = read(source, buffer + size, capacity - size));)
+        size += count;
+    return size;
+}
+
+void hash_file_as_stream(const engine *with, file_job *job)
+{
+    open_file file = open_path(job->path);
+    if (!file.error)
+        job->result = with->hash_stream(read_file, &file);
+    job->error = file.error;
+    close_file(file);
+}
+
+bool load_file(const file_job *job, unsigned char *place)
+{
+    open_file file = open_path(job->path);
+    size_t size = read_fully(read_file, &file, place, job->size + 1);
+    close_file(file);
+    return !file.error && size == job->size;
+}
+
+void report_unreadable(const char *path, int error)
+{
+    oclab_note("%s: %s", oclab_quote(path).text, strerror(error));
+}
+
+FILE *open_text(const char *path)
+{
+    open_file file = open_path(path);
+    struct stat status;
+    if (!file.error && fstat(file.fd, &status) == 0 && S_ISDIR(status.st_mode))
+        file.error = EISDIR;
+    if (!file.error)
+        return oclab_text_stream_of(file.fd, path);
+    report_unreadable(path, file.error);
+    close_file(file);
+    return NULL;
+}
+
+void flush_files(file_queue *queue)
+{
+    if (queue->count == 0)
+        return;
+    if (queue->count >= FILES_FOR_A_DEVICE && queue->largest <= LONGEST_MESSAGE) {
+        // With no end in sight, expect as much again as has been done.
+        size_t left = queue->expected_files ? queue->expected_files - queue->done : queue->done;
+        engine_for_batch((double)left / (double)queue->count)->hash_files(queue->jobs, queue->count);
+        engine_finished((double)(queue->bytes + 4096 * queue->count)); // opening costs as much
+    } else {
+        engine_for_streams()->hash_files(queue->jobs, queue->count);
+    }
+
+    oclab_progress_erase();
+    for (size_t i = 0; i < queue->count; i++)
+        queue->report(&queue->jobs[i], queue->notes[i], queue->context);
+    oclab_flush();
+    queue->done += queue->count;
+    queue->count = 0;
+    queue->bytes = queue->largest = 0;
+}
+
+void queue_file(file_queue *queue, const char *path, void *note)
+{
+    file_job job = {.path = path};
+    struct stat status;
+    bool is_stdin = strcmp(path, "-") == 0;
+    bool exists = !is_stdin && stat(path, &status) == 0;
+
+    if (is_stdin || (exists && !S_ISREG(status.st_mode))) { // reading these uses them up: keep order
+        flush_files(queue);
+        hash_file_as_stream(engine_for_streams(), &job);
+        oclab_progress_erase();
+        queue->report(&job, note, queue->context);
+        oclab_flush();
+        queue->done++;
+        return;
+    }
+
+    unsigned long long size = exists ? (unsigned long long)status.st_size : 0;
+    job.size = size < SIZE_MAX ? (size_t)size : SIZE_MAX;
+    queue->jobs[queue->count] = job;
+    queue->notes[queue->count++] = note;
+    queue->bytes += size;
+    queue->largest = size > queue->largest ? size : queue->largest;
+
+    bool keeps_threads_busy = queue->count >= FILES_PER_THREAD * (size_t)omp_get_max_threads();
+    if (queue->count == GROUP_FILES || (queue->bytes >= GROUP_BYTES && keeps_threads_busy))
+        flush_files(queue);
+}

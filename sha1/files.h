@@ -1,0 +1,36 @@
+// Hashing files many at a time, while reporting them in order.
+#ifndef SHA1_FILES_H
+#define SHA1_FILES_H
+
+#include "engine.h"
+
+enum { GROUP_FILES = 1024 };
+
+// Files waiting to be hashed together. Set the first three, and zero the rest.
+typedef struct {
+    void (*report)(const file_job *job, void *note, void *context);
+    void *context;
+    size_t expected_files; // in all, or 0 if unknown
+
+    file_job jobs[GROUP_FILES];
+    void *notes[GROUP_FILES];
+    size_t count, done;
+    unsigned long long bytes, largest;
+} file_queue;
+
+// `path` is "-" for stdin. It and `note` must last until they have been reported.
+void queue_file(file_queue *queue, const char *path, void *note);
+void flush_files(file_queue *queue);
+
+// Opens a list or the input of --lines. Returns NULL after a message if it can't be read.
+FILE *open_text(const char *path);
+
+void report_unreadable(const char *path, int error);
+
+// For the engines.
+void hash_file_as_stream(const engine *with, file_job *job);
+size_t read_fully(stream_reader *read, void *source, unsigned char *buffer, size_t capacity);
+// False unless the file had just job->size bytes. `place` has room for one more.
+bool load_file(const file_job *job, unsigned char *place);
+
+#endif

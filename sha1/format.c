@@ -1,0 +1,125 @@
+#include "format.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char blanks[] = " \t";
+static const char special[] = "\\\n\r", escapes[] = "\\nr";
+
+static char hex_digit(unsigned char nibble)
+{
+    return (char)(nibble < 10 ? '0' + nibble : 'a' - 10 + nibble);
+}
+
+void write_hex(char *text, const digest *value)
+{
+    digest copy = *value; // which `text` can't overlap, so the loop vectorises
+    for (size_t i = 0; i < DIGEST_SIZE; i++) {
+        text[2 * i] = hex_digit(copy.bytes[i] >> 4);
+        text[2 * i + 1] = hex_digit(copy.bytes[i] & 0xF);
+    }
+}
+
+static void print_name(const char *name, bool escaped)
+{
+    for (; *name; name++) {
+        const char *found = escaped ? strchr(special, *name) : NULL;
+        if (found)
+            putchar('\\');
+        putchar(found ? escapes[found - special] : *name);
+    }
+}
+
+void print_checksum_line(const char *name, const digest *value, line_style style)
+{
+    char hex[HEX_SIZE + 1] = {0};
+    write_hex(hex, value);
+
+    bool escaped = !style.zero && strpbrk(name, special);
+    if (escaped) // a leading backslash says that the name has escapes
+        putchar('\\');
+    if (style.tagged)
+        fputs("SHA1 (", stdout);
+    else
+        printf("%s %c", hex, style.binary ? '*' : ' ');
+    print_name(name, escaped);
+    if (style.tagged)
+        printf(") = %s", hex);
+    putchar(style.zero ? '\0' : '\n');
+}
+
+void print_verdict(const char *name, const char *verdict)
+{
+    bool escaped = strchr(name, '\n');
+    if (escaped)
+        putchar('\\');
+    print_name(name, escaped);
+    printf(": %s\n", verdict);
+}
+
+static bool parse_hex(const char *text, digest *value)
+{
+    if (strspn(text, "0123456789abcdefABCDEF") != HEX_SIZE)
+        return false;
+    for (size_t i = 0; i < DIGEST_SIZE; i++) {
+        char pair[] = {text[2 * i], text[2 * i + 1], '\0'};
+        value->bytes[i] = (unsigned char)strtoul(pair, NULL, 16);
+    }
+    return true;
+}
+
+// Ends the name at `end`, and undoes its escapes. NULL if one of them is wrong.
+static char *finish_name(char *name, char *end, bool escaped)
+{
+    char *to = escaped ? name : end;
+    for (const char *from = to; from < end; from++) {
+        const char *found = *from == '\\' && from + 1 < end && from[1] ? strchr(escapes, from[1]) : NULL;
+        if (*from == '\0' || (*from == '\\' && !found))
+            return NULL;
+        *to++ = (char)(found ? special[found - escapes] : *from);
+        from += found != NULL;
+    }
+    *to = '\0';
+    return name;
+}
+
+// "SHA1 (name) = digest", from just after the tag.
+static char *parse_tagged(char *text, char *end, bool escaped, digest *value)
+{
+    text += *text == ' ';
+    char *close = memrchr(text, ')', (size_t)(end - text));
+    if (*text != '(' || !close)
+        return NULL;
+    char *hex = close + 1 + strspn(close + 1, blanks);
+    if (*hex++ != '=')
+        return NULL;
+    hex += strspn(hex, blanks);
+    return parse_hex(hex, value) && !hex[HEX_SIZE] ? finish_name(text + 1, close, escaped) : NULL;
+}
+
+// "digest  name" or "digest *name", or BSD's "digest name". A name may itself start with a space
+// or a star, so the first line decides between the two for the whole run.
+static char *parse_untagged(char *text, char *end, bool escaped, digest *value)
+{
+    static enum { UNDECIDED, WITH_MARK, WITHOUT_MARK } layout;
+    if (end - text < HEX_SIZE + 2 || !parse_hex(text, value) || !isblank((unsigned char)text[HEX_SIZE]))
+        return NULL;
+
+    char *name = text + HEX_SIZE + 1;
+    bool has_mark = end - name > 1 && (*name == ' ' || *name == '*');
+    if (layout == UNDECIDED)
+        layout = has_mark ? WITH_MARK : WITHOUT_MARK;
+    if (layout == WITH_MARK && !has_mark)
+        return NULL;
+    return finish_name(name + (layout == WITH_MARK), end, escaped);
+}
+
+char *parse_checksum_line(char *line, size_t length, digest *value)
+{
+    char *text = line + strspn(line, blanks);
+    bool escaped = *text == '\\';
+    text += escaped;
+    if (strncmp(text, "SHA1", 4) == 0)
+        return parse_tagged(text + 4, line + length, escaped, value);
+    return parse_untagged(text, line + length, escaped, value);
+}

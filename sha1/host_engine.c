@@ -1,0 +1,55 @@
+#include "engine.h"
+
+#include "files.h"
+#include <openssl/evp.h>
+
+enum { READ_SIZE = 128 << 10 }; // small enough to be hashed from the cache that it was read into
+
+static void require(bool succeeded)
+{
+    if (!succeeded)
+        oclab_fail("OpenSSL cannot compute SHA-1\nhint: --engine opencl does not need it");
+}
+
+static EVP_MD_CTX *new_context(void)
+{
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    require(context && EVP_DigestInit_ex(context, EVP_sha1(), NULL));
+    return context;
+}
+
+static digest hash_stream(stream_reader *read, void *source)
+{
+    EVP_MD_CTX *context = new_context();
+    unsigned char buffer[READ_SIZE];
+    for (size_t size; (size = read(source, buffer, sizeof buffer)) > 0;)
+        require(EVP_DigestUpdate(context, buffer, size));
+
+    digest result;
+    require(EVP_DigestFinal_ex(context, result.bytes, NULL));
+    EVP_MD_CTX_free(context);
+    return result;
+}
+
+static void hash_files(file_job *jobs, size_t count)
+{
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t i = 0; i < count; i++)
+        hash_file_as_stream(&host_engine, &jobs[i]);
+}
+
+static void hash_messages(const message *messages, size_t count, digest *results)
+{
+#pragma omp parallel if (count > 1000)
+    {
+        EVP_MD_CTX *context = new_context();
+#pragma omp for schedule(guided)
+        for (size_t i = 0; i < count; i++)
+            require(EVP_DigestInit_ex(context, NULL, NULL) && // NULL saves looking SHA-1 up again
+                    EVP_DigestUpdate(context, messages[i].bytes, messages[i].size) &&
+                    EVP_DigestFinal_ex(context, results[i].bytes, NULL));
+        EVP_MD_CTX_free(context);
+    }
+}
+
+const engine host_engine = {"host", hash_messages, hash_files, hash_stream};

@@ -1,0 +1,120 @@
+#include "lines.h"
+
+#include "choose.h"
+#include "files.h"
+#include "format.h"
+#include <string.h>
+#include <sys/stat.h>
+
+enum { BUFFER_SIZE = LONGEST_MESSAGE, MOST_LINES = 1 << 16 };
+
+typedef struct {
+    FILE *stream;
+    unsigned long long size, position; // of the file; a size of 0 is unknown
+    unsigned char *start, *end;        // what is left in the buffer
+    bool in_long_line;
+    unsigned char buffer[BUFFER_SIZE];
+    message lines[MOST_LINES];
+    digest digests[MOST_LINES];
+    char output[MOST_LINES][HEX_SIZE + 1];
+} reader;
+
+static void refill(reader *in)
+{
+    size_t kept = (size_t)(in->end - in->start);
+    memmove(in->buffer, in->start, kept);
+    size_t added = fread(in->buffer + kept, 1, BUFFER_SIZE - kept, in->stream);
+    in->start = in->buffer;
+    in->end = in->buffer + kept + added;
+    in->position += added;
+    oclab_progress_add(added);
+}
+
+// Takes the next line, if the buffer has all of it.
+static bool take_line(reader *in, message *line)
+{
+    unsigned char *newline = memchr(in->start, '\n', (size_t)(in->end - in->start));
+    if (!newline && (in->start == in->end || !feof(in->stream)))
+        return false;
+
+    unsigned char *end = newline ? newline - (newline > in->start && newline[-1] == '\r') : in->end;
+    *line = (message){in->start, (size_t)(end - in->start)};
+    in->start = newline ? newline + 1 : in->end;
+    return true;
+}
+
+// A stream_reader for a line that is longer than the buffer.
+static size_t read_long_line(void *source, unsigned char *bytes, size_t capacity)
+{
+    reader *in = source;
+    if (!in->in_long_line)
+        return 0;
+    if ((size_t)(in->end - in->start) < capacity + 2)
+        refill(in);
+
+    // Looking two bytes further keeps a CRLF from being split between calls.
+    size_t available = (size_t)(in->end - in->start);
+    size_t window = available < capacity + 2 ? available : capacity + 2;
+    unsigned char *newline = memchr(in->start, '\n', window);
+    size_t size = window;
+    if (newline)
+        size = (size_t)(newline - in->start) - (newline > in->start && newline[-1] == '\r');
+    in->in_long_line = size > capacity;
+    size = in->in_long_line ? capacity : size;
+
+    memcpy(bytes, in->start, size);
+    in->start = newline && !in->in_long_line ? newline + 1 : in->start + size;
+    return size;
+}
+
+static void print_digests(reader *in, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        write_hex(in->output[i], &in->digests[i]);
+        in->output[i][HEX_SIZE] = '\n';
+    }
+    oclab_progress_erase();
+    fwrite(in->output, sizeof *in->output, count, stdout);
+    oclab_flush();
+}
+
+static void hash_batch(reader *in, size_t count)
+{
+    size_t bytes = (size_t)(in->start - in->lines[0].bytes);
+    // With no end in sight, expect as much again as has been read.
+    unsigned long long left = in->size >= in->position ? in->size - in->position : in->position;
+    engine_for_batch((double)left / (double)bytes)->hash_messages(in->lines, count, in->digests);
+    engine_finished((double)(bytes + 64 * count)); // each line has a block of padding
+    print_digests(in, count);
+}
+
+bool hash_lines(const char *path)
+{
+    FILE *stream = open_text(path);
+    if (!stream)
+        return false;
+    reader *in = oclab_allocate(1, sizeof *in);
+    in->stream = stream;
+    in->start = in->end = in->buffer;
+    struct stat status;
+    if ((strcmp(path, "-") == 0 ? fstat(0, &status) : stat(path, &status)) == 0)
+        in->size = (unsigned long long)status.st_size;
+
+    while (!feof(stream) || in->start < in->end) {
+        size_t count = 0;
+        while (count < MOST_LINES && take_line(in, &in->lines[count]))
+            count++;
+        if (count > 0) {
+            hash_batch(in, count);
+        } else if (in->end - in->start < BUFFER_SIZE) {
+            refill(in);
+        } else {
+            in->in_long_line = true;
+            in->digests[0] = engine_for_streams()->hash_stream(read_long_line, in);
+            print_digests(in, 1);
+        }
+    }
+    fclose(stream);
+    free(in);
+    return true;
+}

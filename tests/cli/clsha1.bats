@@ -1,0 +1,219 @@
+#!/usr/bin/env bats
+# clsha1 against NIST's vectors and sha1sum.
+
+load helpers
+
+# each_engine COMMAND...: runs the command with $ENGINE set to the options of each way to hash.
+each_engine() {
+    ENGINE=(--engine host) && "$@"
+    ENGINE=(--engine opencl --variant plain) && "$@"
+    ENGINE=(--engine opencl) && OCLAB_TUNE_FOR=cpu "$@"
+    ENGINE=(--engine opencl) && OCLAB_TUNE_FOR=gpu "$@"
+}
+
+# like_sha1sum ARGUMENT...: the same stdout and status, with the file `input` as stdin.
+like_sha1sum() {
+    local ours=0 theirs=0
+    touch input
+    clsha1 "${ENGINE[@]}" "$@" <input >.ours 2>.our-errors || ours=$?
+    sha1sum "$@" <input >.theirs 2>.their-errors || theirs=$?
+    echo "arguments: ${ENGINE[*]} $*"
+    diff -a .ours .theirs
+    [ "$ours" -eq "$theirs" ]
+    [ -s .their-errors ] || [ ! -s .our-errors ]
+    [ -s .our-errors ] || [ ! -s .their-errors ]
+}
+
+passes_check() {
+    quietly clsha1 "${ENGINE[@]}" --check --strict --quiet list
+}
+
+# lines_match FILE: --lines gives the digests in `expected`.
+lines_match() {
+    quietly clsha1 "${ENGINE[@]}" --lines "$1" | cmp - expected
+}
+
+@test "both engines pass the NIST vectors" {
+    tr -d '\r' <"$ROOT/tests/data/SHA1ShortMsg.rsp" | while read -r key _ value; do
+        case $key in
+        Len) bytes=$((value / 8)) ;;
+        Msg) basenc --base16 --decode <<<"${value^^}" >"short$bytes" && truncate -s "$bytes" "short$bytes" ;;
+        MD) echo "$value  short$bytes" ;;
+        esac
+    done >list
+    [ "$(wc -l <list)" -eq 65 ]
+    # The long example of FIPS 180-2.
+    head -c 1000000 /dev/zero | tr '\0' a >million
+    echo '34aa973cd4c4daa4f61eeb2bdbad27316534016f  million' >>list
+    each_engine passes_check
+}
+
+@test "every length from 0 to 200 is right, together and alone" {
+    random_bytes 1 200 >noise
+    for length in $(seq 0 200); do head -c "$length" noise >"file$length"; done
+    each_engine like_sha1sum file*
+    for length in 0 55 56 63 64 119 120; do
+        cp "file$length" input
+        each_engine like_sha1sum
+    done
+}
+
+@test "the one-block kernels chain to the digest" {
+    for length in 0 3 55 56 64 200; do
+        random_bytes "$length" "$length" >input
+        quietly one_block <input | cmp - <(sha1sum <input)
+    done
+}
+
+@test "files of very different sizes share a run" {
+    for size in 1048575 1048576 1048577 2097152 4194303 4194304 4194305 9000001; do
+        random_bytes "$size" "$size" >"big$size"
+    done
+    random_bytes 2 3000000 | split -b 2047 -a 3 - small
+    mapfile -t names < <(printf '%s\n' big* big* big* small* | shuf --random-source big9000001)
+    each_engine like_sha1sum "${names[@]}" /proc/version
+    POCL_MAX_WORK_GROUP_SIZE=1 OCLAB_TUNE_FOR=gpu like_sha1sum small*
+}
+
+@test "odd names are escaped as sha1sum does it" {
+    names=('back\slash' $'new\nline' $'carriage\rreturn' -dash ' space' '*star' 'a) = b' $'\xFF' -3)
+    for name in "${names[@]}"; do echo "$name" >"./$name"; done
+    for options in -t -b -z --tag -bz; do like_sha1sum "$options" -- "${names[@]}"; done
+    like_sha1sum --tag -z -- "${names[@]}"
+    for style in -t -b --tag; do
+        sha1sum "$style" -- "${names[@]}" >list
+        passes_check
+        sha1sum "$style" -- "${names[@]:3}" "${names[1]}" >list
+        like_sha1sum -c list
+    done
+}
+
+@test "stdin, directories and missing files behave as in sha1sum" {
+    echo text | tee input >file
+    mkdir folder
+    ln -s loop loop
+    each_engine like_sha1sum file - absent folder '' loop /proc/self/mem - file /dev/null
+}
+
+@test "an unreadable file is reported and the rest go on" {
+    echo text | tee file >secret
+    chmod 000 secret
+    as_nobody=()
+    if [ -r secret ]; then as_nobody=(setpriv --bounding-set -dac_override,-dac_read_search); fi
+    run "${as_nobody[@]}" cat secret
+    contains "$output" 'Permission denied' || skip "cannot give up root's right to read"
+    fails 1 "'secret': Permission denied" "${as_nobody[@]}" sh -c 'clsha1 secret file >out'
+    sha1sum file | cmp - out
+}
+
+@test "check lists of every kind get sha1sum's verdict" {
+    echo a | tee f ' f' >input
+    mkdir folder
+    sum=$(sha1sum <f | cut -c1-40)
+    while read -r template; do
+        text=${template//H/$sum}
+        text=${text//S${sum}A/SHA}
+        printf '%b' "${text//X/${sum/3/4}}" >list
+        for options in -c -cw '-c --strict' '-c --quiet' '-c --status' '-c --ignore-missing' '-c --status -w'; do
+            read -ra words <<<"$options"
+            like_sha1sum "${words[@]}" list
+        done
+    done <<'END'
+H  f\nH *f\nH  f
+H  f\r\n\r\n# comment\r\nSHA1 (f) = H\r\n
+H f\nH  f\n
+H  f\nH f\n
+\x20 H\tf\n
+SHA1(f)= H\nSHA1 (f)\t=\tH\n
+SHA1 (f) = H \nSHA1 f = H\nSHA1 (f) H\nSHA1 () = H\nMD5 (f) = H\n
+X  f\nH  f\n
+H  absent\nH  f\n
+H  absent\n
+H  folder\n
+H  -\n
+rubbish\nH  f\n \nH0  f\nH\n
+\\H  f\\q\n\\H  f\\\n\\H  f\n
+H  \n
+rubbish\n
+
+END
+    echo "${sum^^}  f" >list
+    like_sha1sum -c absent folder list list
+    printf '%s\n' "$sum  f" "$sum  -" >input
+    like_sha1sum -c --strict
+}
+
+@test "a check list saved on Windows works" {
+    echo a >f
+    { printf '\xEF\xBB\xBF' && sha1sum f; } >list
+    passes_check
+    sha1sum f | sed 's/$/\r/' | iconv -t UTF-16 >list
+    passes_check
+}
+
+@test "options that conflict fail as in sha1sum" {
+    echo a >f
+    for options in '--tag -t' '-t --tag' -cz -cb -ct '-c --tag' --quiet --status --strict -w --ignore-missing; do
+        read -ra words <<<"$options"
+        like_sha1sum "${words[@]}" f
+    done
+    fails 2 'must be auto, host or opencl' clsha1 --engine gpu f
+    fails 2 'bare digests' clsha1 --lines -c f
+}
+
+@test "--lines hashes each line without its end" {
+    mkdir parts
+    { seq 140000 && random_bytes 3 300000 | tr '\r' x && echo; } >text
+    # One file for each line is slow, so the many short ones are sampled.
+    sample() { sed -n '1~997p;65530,65540p;140000,$p'; }
+    sample <text | split -l 1 -a 4 - parts/
+    truncate -s -1 parts/*
+    sha1sum parts/* | cut -c1-40 >sampled
+    clsha1 --lines text >expected
+    sample <expected | cmp - sampled
+
+    sed 's/$/\r/' text >crlf
+    head -c -1 text >unfinished
+    for file in text crlf unfinished; do each_engine lines_match "$file"; done
+    [ -z "$(clsha1 --lines </dev/null)" ]
+    fails 1 'Is a directory' clsha1 --lines . text
+}
+
+@test "--lines takes lines longer than its buffer" {
+    for length in 4194302 4194303 4194304 5242879 5242880 0 7; do
+        head -c "$length" /dev/zero | tr '\0' a | tee -a text | sha1sum | cut -c1-40
+        printf '\r\n' >>text
+    done >expected
+    head -c 4194304 /dev/zero | tee -a text | sha1sum | cut -c1-40 >>expected
+    each_engine lines_match text
+}
+
+@test "--profile names the engine, and auto needs no driver" {
+    echo a >f
+    fails 0 'engine:   opencl' clsha1 --profile --engine opencl f
+    export OCL_ICD_VENDORS=$PWD
+    fails 0 'engine:   host' clsha1 --profile f
+    fails 1 'no OpenCL platform' clsha1 --engine opencl f
+}
+
+# bats test_tags=slow
+@test "auto gives the same digests when it changes engine" {
+    seq 60000000 >text
+    clsha1 --lines --engine host text | sha1sum >expected
+    clsha1 --lines --profile text 2>report | sha1sum | cmp - expected
+    grep 'batches: .* on host, .* on opencl' report
+    OCL_ICD_VENDORS=$PWD quietly clsha1 --lines text | sha1sum | cmp - expected
+}
+
+# bats test_tags=slow
+@test "a stream past 4 GiB is right, in constant memory" {
+    needs /usr/bin/time
+    stream() { head -c "$1" < <(yes); }
+    stream 4294967361 | sha1sum >expected
+    for engine in host opencl; do
+        stream 50000000 | clsha1 --engine "$engine" >/dev/null # fills the kernel cache
+        stream 50000000 | /usr/bin/time -f %M -o short clsha1 --engine "$engine" >/dev/null
+        stream 4294967361 | /usr/bin/time -f %M -o long clsha1 --engine "$engine" | cmp - expected
+        [ "$(cat long)" -lt $(($(cat short) + 8192)) ]
+    done
+}

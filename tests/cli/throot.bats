@@ -1,0 +1,118 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# finds ROOT FUNCTION [OPTION...]: ROOT is a closed form for awk.
+finds() {
+    local got
+    got=$(quietly throot --digits 13 --function "$2" "${@:3}" 8 1000)
+    awk -v got="$got" "BEGIN { pi = atan2(0, -1); error = got - ($1); exit !(error * error < 1e-25) }"
+}
+
+@test "roots match closed forms to 12 digits" {
+    finds 'sqrt(2)' 'x^2 - 2' --interval 0,2
+    finds 'log(2)' 'exp(x) - 2'
+    finds 'pi / 6' 'sin(x) - 1/2'
+    finds 'exp(-1)' 'ln(x) + 1'
+    finds 'pi / 2' 'cos(x)' --interval '1, 3'
+    finds '-exp(log(5) / 3)' 'x**3 + 5' --interval -4,-1
+    finds '(sqrt(5) - 1) / 2' 'x - 1/(1 + x)'
+    finds 'sqrt(3)' 'atan2(x, 1) - pi/3' --interval 0,1e3
+}
+
+@test "operators bind as in mathematics" {
+    finds 0.25 'x - 2^-2^1 + -1^2 + 8/4/2 - (3 - 2 - 1) + 0*e'
+}
+
+@test "every function in --help means what it says" {
+    # Each term is zero.
+    finds 0.3 'x - .3 + (sqrt(9)-3) + (cbrt(8)-2) + (exp2(3)-8) + (expm1(1)+1-e) + (log(e)-1) +
+        (log2(8)-3) + (log10(100)-2) + (log1p(e-1)-1) + (tan(pi/4)-1) + (asin(1)-pi/2) + (acos(-1)-pi) +
+        (atan(1)-pi/4) + (sinh(ln(2))-.75) + (cosh(ln(2))-1.25) + (tanh(ln(2))-.6) + (asinh(.75)-ln(2)) +
+        (acosh(1.25)-ln(2)) + (atanh(.6)-ln(2)) + (erf(1)-.8427007929497149) + (abs(-2)-fabs(-2)) +
+        (floor(1.5)-1) + (ceil(1.5)-2) + (pow(2,3)-8) + (hypot(3,4)-5) + (min(1,2)-1) + (max(1,2)-2)'
+}
+
+@test "a root on a cut or an end is found" {
+    [ "$(throot --function x-0.5 1 2)" = 0.500000 ]
+    [ "$(throot --function x-0.5 --interval 0,0.5 1 10)" = 0.500000 ]
+    [ "$(throot --function x-0.5 --interval 0.5,1 1 10)" = 0.500000 ]
+    [ "$(throot --function 'x*x - 0.01' 1 10)" = 0.100000 ]
+    [ "$(throot --function x-0.35 2 10)" = 0.350000 ]
+    [ "$(throot --function x --interval -1,2 5000 2)" = 0.000000 ]
+}
+
+@test "iterations past the precision change nothing" {
+    for parts in 2 3 10 1001; do
+        [ "$(throot --digits 14 9223372036854775807 "$parts")" = 0.70710678118655 ]
+        [ "$(throot --digits 15 100 "$parts")" = "$(throot --digits 15 100000 "$parts")" ]
+    done
+    [ "$(POCL_MAX_WORK_GROUP_SIZE=1 throot 3 10)" = 0.707000 ]
+}
+
+@test "a device without doubles gives six digits and refuses more" {
+    export OCLAB_DOUBLES=0
+    [ "$(quietly throot 1 10)" = 0.700000 ]
+    [ "$(throot 3 10)" = 0.707000 ]
+    [ "$(throot 1000 10)" = 0.707107 ]
+    fails 1 'floats give 6' throot --digits 7 10 10
+    fails 1 'floats give 3' throot --function x-4321.5 --interval 0,10000 10 10
+    OCLAB_DOUBLES=1 fails 1 'doubles give 15' throot --digits 16 10 10
+}
+
+@test "--trace shows each interval" {
+    fails 0 $'iteration 1: [0.5, 1]\niteration 2: [0.5, 0.75]' throot --trace 2 2
+}
+
+@test "a function without a root is an error" {
+    fails 1 'no sign change' throot --interval 1,2 5 10
+    fails 1 'not defined at x = -1' throot --function 'sqrt(x) - 0.5' --interval -1,1 5 10
+    fails 1 'a pole' throot --function 'tan(x)' --interval 1,2 20 10
+}
+
+@test "bad arguments are refused before OpenCL is touched" {
+    export OCL_ICD_VENDORS=$PWD
+    fails 2 'missing operand' throot 10
+    fails 1 'NITERS -1 is out of range' throot -1 10
+    fails 1 'NSUBINTERVALS 0 is out of range' throot 1 0
+    for range in 1 '1,' ,1 1,2,3 a,b; do fails 1 'not two numbers' throot --interval "$range" 1 2; done
+    for range in 1,1 2,1 0,inf nan,1; do fails 1 'A below B' throot --interval "$range" 1 2; done
+}
+
+@test "a malformed or hostile function is pointed at, and never compiled" {
+    export OCL_ICD_VENDORS=$PWD
+    while IFS='|' read -r column text; do
+        fails 1 "at column $column"$'\n'"  $text"$'\n'"$(printf "  %${column}s" ^)" throot --function "$text" 1 2
+    done <<'END'
+1|
+3|x+
+2|2x
+3|(x
+2|x; } kernel void k() {
+3|x/*c*/
+1|get_global_id(0)
+1|#include <x>
+6|sin(x,1)
+6|pow(x)
+5|sin x
+1|1e999
+3|x+.
+END
+    fails 1 'nested more than 50 deep' throot --function "$(printf '(%.0s' $(seq 900))" 1 2
+    fails 1 'nested more than 50 deep' throot --function "$(printf -- '-%.0s' $(seq 900))x" 1 2
+    fails 1 'longer than 1000' throot --function "$(printf 'x+%.0s' $(seq 500))x" 1 2
+}
+
+@test "a function at both limits compiles" {
+    deep=$(printf '(%.0s' $(seq 50))x$(printf ')%.0s' $(seq 50))
+    finds 0.5 "$deep$(printf '+0%.0s' $(seq 447))-0.5 "
+}
+
+@test "random text is either refused by column or parsed" {
+    export OCL_ICD_VENDORS=$PWD
+    for seed in $(seq 150); do
+        text=$(random_bytes "$seed" 200 | tr -dc 'x1.e+*/^(),-' | cut -c "1-$((seed % 9 + 1))")
+        fails 1 '' throot --function "$text" 1 2
+        last_stderr | grep -E 'at column|no OpenCL platform'
+    done
+}

@@ -1,0 +1,99 @@
+#!/usr/bin/env bats
+
+load helpers
+
+# random_matrix ROWS, with values of every size and all 17 digits.
+random_matrix() {
+    awk -v n="$1" 'BEGIN {
+        srand(n)
+        for (i = 0; i < n; i++)
+            for (j = 0; j < n; j++)
+                printf "%.17g%s", j < i ? 0 : (rand() - 0.5) * 10 ^ int(60 * rand() - 30), j < n - 1 ? " " : "\n"
+    }'
+}
+
+# One value to a line, in one spelling.
+exactly() {
+    tr -s '(), ' '\n' | awk 'NF { printf "%.17g\n", $1 }'
+}
+
+@test "the order is that of LAPACK's dtrttp" {
+    needs lapack_pack
+    for rows in 1 2 3 22 23 200; do
+        random_matrix "$rows" >matrix
+        quietly tripack matrix | exactly | cmp - <(lapack_pack "$rows" <matrix)
+    done
+}
+
+@test "values survive the round trip exactly" {
+    random_matrix 97 >matrix
+    tripack matrix | POCL_MAX_WORK_GROUP_SIZE=1 quietly tripack --unpack | exactly | cmp - <(exactly <matrix)
+    edges='(0.1,-0,1.7976931348623157e+308,9007199254740992,inf,nan)'
+    [ "$(tripack --unpack <<<"$edges" | tripack)" = "$edges" ]
+}
+
+@test "the map is right where a float's square root is coarse" {
+    tripack --map 3200 | tr -d '()' | tr , '\n' |
+        cmp - <(awk 'BEGIN { for (j = 0; j < 3200; j++) for (i = 0; i <= j; i++) print 3200 * i + j }')
+}
+
+@test "files as spreadsheets, R and NumPy save them give one result" {
+    while read -r text; do
+        echo "$text"
+        [ "$(printf '%b' "$text" | quietly tripack)" = '(1.5,-2,3)' ]
+    done <<'END'
+\x20 1.5   -2\n\n \n0\t3
+1.5\t-2\r0\t3\r
+\xEF\xBB\xBFa,b\r\n1.5,-2\r\n0,3\r\n,\r\n
+1.5,\t-2,\n0,\t3,\n
+sep=;\nA;B\n1,5;-2\n0;3\n
+1,5\t-2\n\t3\n
+"1,5","-2"\n"0","3"\n
+1.5,-2\n,3\n
+Table 1\nMade on 2026-01-05\n\n1.5 -2\n0 3\n
+# by savetxt\n1.500000000000000000e+00 -2.000000000000000000e+00\n0.0e+00 3.0e+00\n
+[[ 1.5 -2. ]\n [ 0.   3. ]]\n
+"","V1","V2"\n"1",1.5,-2\n"2",0,3\n
+"V1" "V2"\n"1" 1.5 -2\n"2" 0 3\n
+\x20    [,1] [,2]\n[1,]  1.5   -2\n[2,]  0.0    3\n
+,0,1\n0,1.5,-2\n1,0,3\n
+0,1\n1.5,-2\n0,3\n
+,a,b\na,1.5,-2\nb,0,3\n
+1.5\xC2\xA0\xE2\x88\x922\n0 +3\n
+END
+    [ "$(printf '1.5\t-2\r\n0\t3\r\n' | iconv -t UTF-16 | tripack)" = '(1.5,-2,3)' ]
+    [ "$(printf 'packed\n1.5\n-2\n3\n' | tripack --unpack)" = $'1.5 -2\n0 3' ]
+}
+
+@test "a wrong matrix is refused with its place" {
+    export OCL_ICD_VENDORS=$PWD
+    while IFS='|' read -r text message; do
+        fails 1 "$message" tripack < <(printf '%b' "$text")
+    done <<'END'
+1 2 3\n0 4\n0 0 6|row 2 (line 2) has 2 columns, but row 1 has 3
+1 2 3\n0 4 5|not square: it has 2 rows and 3 columns
+1 2\n0 3\n0 0|not square: it has 3 rows and 2 columns
+title\n1 2 3\n0 4 5\n0 7 6|row 3, column 2 (line 4) is 7
+1 2\nnan 3|row 2, column 1
+1 2\n0 x|line 2, column 2: 'x' is not a number
+1 2\nO 3|line 2, column 1: 'O' is not a number
+5 x\n0 1|line 1, column 2: 'x' is not a number
+1,2,3\n0,,5\n0,0,6|line 2, column 2 is empty
+1,2,3\n,,5\n0,0,6|row 2, column 2 (line 2) is empty
+1 1e999\n0 1|line 1, column 2: a double cannot hold
+9007199254740993|a double cannot hold
+1.234;2,5\n0;1|use one kind
+1,234\t2\n0\t1|a fraction or a thousand
+|no numbers
+END
+    fails 1 '4 values make no triangle' tripack --unpack <<<'(1,2,3,4)'
+    fails 1 "cannot read 'absent'" tripack absent
+    fails 2 '--map takes neither' tripack --map 3 --unpack
+}
+
+@test "input past the limit is refused without reading it all" {
+    fails 1 'the limit is 16384 rows' tripack < <(yes 1)
+    fails 1 'the limit is 16384 rows' tripack < <(yes 1 | tr '\n' ' ')
+    fails 1 'not a text file' tripack /dev/zero
+    fails 1 '16385 is out of range' tripack --map 16385
+}
