@@ -1,8 +1,18 @@
 # The peers and probes that scripts/bench runs. They are not installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}/bin>)
 
-add_executable(remainder_loop remainder_loop.c)
-target_link_libraries(remainder_loop PRIVATE oclab::base)
+foreach(name remainder_loop hard_numbers)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE oclab::base)
+endforeach()
+
+if(TARGET oclab::opencl)
+  add_executable(cipher_rates cipher_rates.c probe.c)
+  target_link_libraries(cipher_rates PRIVATE oclab::opencl)
+  foreach(file copy.cl ../kernels/task2b.cl ../kernels/task2c.cl)
+    oclab_embed_kernel(cipher_rates ${file})
+  endforeach()
+endif()
 
 if(TARGET clsha1)
   add_executable(sha1_rate sha1_rate.c probe.c)

@@ -13,6 +13,13 @@ two_cat_runs() {
     cat ciphertext.txt >decrypted.txt
 }
 
+# The I/O limit: both files written at once, with nothing to compute.
+two_cats_at_once() {
+    cat plaintext.txt >ciphertext.txt &
+    cat plaintext.txt >decrypted.txt
+    wait $!
+}
+
 remove_cipher_outputs() {
     rm -f ciphertext.txt decrypted.txt
 }
@@ -20,7 +27,10 @@ remove_cipher_outputs() {
 cipher_outputs_are_right() {
     local key
     case $1 in
-    two_cat_runs) cmp -s plaintext.txt decrypted.txt && return ;;
+    two_cat*)
+        cmp -s plaintext.txt decrypted.txt
+        return
+        ;;
     task2c*) key=$DEFAULT_KEY ;;
     *) key=$(shifted_alphabet 3) ;;
     esac
@@ -48,18 +58,40 @@ cipher_memory_rows() {
     done
 }
 
+# The smallest size from which column $1 of sizes.dat stays ahead of column $2.
+pays_from() {
+    awk -v ours="$1" -v peer="$2" '
+        $ours <= $peer { from = "" }
+        $ours > $peer && !from { from = "from " $1 / 2 ^ 20 " MiB" }
+        END { print from ? from : "at no size up to " $1 / 2 ^ 20 " MiB" }' "$DATA/sizes.dat"
+}
+
+# race_ciphers ROUNDS BYTES COMMAND...: adds the size and each command's GB/s to sizes.dat.
+race_ciphers() {
+    local command
+    write_plaintext "$2"
+    BEFORE_EACH=remove_cipher_outputs race "$1" cipher_outputs_are_right "${@:3}"
+    {
+        printf %s "$2"
+        for command in "${@:3}"; do printf ' %s' "$(rate "$2 / 1e9" "$command")"; done
+        echo
+    } >>"$DATA/sizes.dat"
+}
+
 bench_ciphers() {
-    local bytes=$(((1 << 30) / SHRINK)) command gigabytes
-    gigabytes=$(calc "$bytes / 1e9")
-    write_plaintext "$bytes"
-    BEFORE_EACH=remove_cipher_outputs race 5 cipher_outputs_are_right \
-        two_tr_runs two_cat_runs "${CIPHERS[@]}"
+    local largest=$(((1 << 30) / SHRINK)) bytes command ours name
+    local contestants=("${CIPHERS[@]}" two_tr_runs two_cat_runs two_cats_at_once)
+    : >"$DATA/sizes.dat"
+    for ((bytes = 1 << 20; bytes < largest; bytes *= 4)); do race_ciphers 3 "$bytes" "${contestants[@]}"; done
+    race_ciphers 7 "$largest" "${contestants[@]}"
 
     for command in "${CIPHERS[@]}"; do
-        row "${command% *}, $((bytes >> 20)) MiB" GB/s "$(rate "$gigabytes" "$command")" \
-            'two tr runs' "$(rate "$gigabytes" two_tr_runs)" '>= 2'
-        row "${command% *}, $((bytes >> 20)) MiB" GB/s "$(rate "$gigabytes" "$command")" \
-            'two cat runs' "$(rate "$gigabytes" two_cat_runs)" '>= 1'
+        name="${command% *}, $((largest >> 20)) MiB"
+        ours=$(rate "$largest / 1e9" "$command")
+        row "$name" GB/s "$ours" 'two tr runs' "$(rate "$largest / 1e9" two_tr_runs)" '>= 2'
+        row "$name" GB/s "$ours" 'two cat runs' "$(rate "$largest / 1e9" two_cat_runs)" '>= 1' \
+            "$(rate "$largest / 1e9" two_cats_at_once)"
     done
-    cipher_memory_rows "$bytes"
+    remark "task2b beats two tr runs $(pays_from 3 5), and task2a $(pays_from 3 2)."
+    cipher_memory_rows "$largest"
 }

@@ -33,8 +33,10 @@ race() {
         eval "$command" >out
         "$2" "$command" || die "wrong output from: $command"
     done
+    local order=("${@:3}")
     for ((round = 0; round < $1; round++)); do
-        for command in "${@:3}"; do
+        order=("${order[@]:1}" "${order[0]}")
+        for command in "${order[@]}"; do
             ${BEFORE_EACH-}
             start=${EPOCHREALTIME/./}
             eval "$command" >out
@@ -58,15 +60,6 @@ peak_mib() {
     calc "$kib / 1024"
 }
 
-device_name() {
-    task1a --profile 1 2>&1 >/dev/null | sed -n 's/^device: *//p'
-}
-
-# Prints 1 if the device is a GPU, else 0.
-on_gpu() {
-    task1a --list-devices | grep -cFm1 ": $(device_name) (GPU" || true
-}
-
 # rate AMOUNT COMMAND: AMOUNT per second in the last race.
 rate() {
     calc "$1 / ${RESULT[$2]}"
@@ -86,6 +79,11 @@ row() {
             print name, unit, show(ours), peer_name, show(peer), show(limit), sprintf("%.2f", ratio),
                 target (target == "-" ? "" : met ? " met" : " MISSED")
         }' >>"$TABLE"
+}
+
+# A finding that is no ratio, for the lines under the table.
+remark() {
+    echo "- $*" >>"$REMARKS"
 }
 
 HEADINGS=$'Benchmark\tUnit\tOurs\tPeer\tPeer value\tLimit\tRatio\tTarget'

@@ -53,15 +53,21 @@ hashcat_rate() {
 }
 
 sha1_kernel_rows() {
-    local messages=$((($(on_gpu) ? 1 << 25 : 1 << 22) / SHRINK)) tuned
-    tuned=$(calc "$(sha1_rate "$messages") / 1e6")
-    row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" plain \
-        "$(calc "$(sha1_rate --variant plain "$messages") / 1e6")" -
-    if (($(on_gpu))); then
-        row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" 'the goal for an H100' 26000 '>= 1'
+    local messages=$(((ON_GPU ? 1 << 24 : 1 << 20) / SHRINK)) tuned plain
+    tuned=$(calc "$(sha1_rate "$messages" 55) / 1e6")
+    plain=$(calc "$(sha1_rate --variant plain "$messages" 55) / 1e6")
+    row 'SHA-1 kernel, 0-55 bytes' 'M blocks/s' "$tuned" 'plain kernel' "$plain" -
+    echo "SHA-1 $(calc "$plain * 64e-3") $(calc "$tuned * 64e-3")" >"$DATA/sha1.dat"
+
+    if ((ON_GPU)); then
+        row 'SHA-1 kernel, 0-55 bytes' 'M blocks/s' "$tuned" 'goal for an H100' 26000 '>= 1'
     elif have hashcat; then
-        row 'SHA-1 kernel, tuned' 'M blocks/s' "$tuned" 'hashcat -b -m 100' \
-            "$(calc "$(hashcat_rate) / 1e6")" '>= 1'
+        for _ in 1 2 3; do # hashcat's messages are short too
+            sha1_rate "$messages" 15 >>ours
+            hashcat_rate >>theirs
+        done
+        row 'SHA-1 kernel, 0-15 bytes' 'M blocks/s' "$(calc "$(median <ours) / 1e6")" \
+            'hashcat -b -m 100' "$(calc "$(median <theirs) / 1e6")" '>= 1'
     fi
 }
 

@@ -18,6 +18,27 @@ physical_cores() {
     lscpu --parse=CORE,SOCKET | grep -v '^#' | sort -u | wc -l
 }
 
+# kernel_ms N OPTION...: the median time of pamt2's kernel launches.
+kernel_ms() {
+    for _ in 1 2 3; do
+        timed_counts "$1" pamt2 --opencl --profile "${@:2}" 2>&1 | awk '/^kernel:/ { print $2 }'
+    done | median
+}
+
+trial_kernel_rows() {
+    local n=$(((ON_GPU ? 1 << 33 : 1 << 29) / SHRINK)) tuned
+    tuned=$(kernel_ms "$n")
+    row "pamt2 --opencl $n" 'ms of kernels' "$tuned" 'plain kernel' "$(kernel_ms "$n" --variant plain)" -
+    if ((ON_GPU && SHRINK == 1)); then
+        row "pamt2 --opencl $n" 'ms of kernels' "$tuned" 'goal for an H100' 20 '<= 1'
+    fi
+}
+
+sweep_remarks() {
+    pamt2 --sweep >"$DATA/sweep.dat"
+    remark "pamt2 --sweep: $(tail -1 "$DATA/sweep.dat")"
+}
+
 bench_trial() {
     # Above 2^32, where the peer can't fall back on 32-bit division.
     local n=$((4294967311 / SHRINK)) cores sequential
@@ -32,4 +53,6 @@ bench_trial() {
         'plain % loop' "$(calc "$n / 1e9 / $(column_median 1 remainder)")" '>= 3'
     row "pamt2, OpenMP on $cores cores" 'G divisions/s' "$(calc "$n / 1e9 / $(column_median 2 ours)")" \
         sequential "$sequential" ">= $(calc "$cores * ($cores > 2 ? 0.85 : 0.9)")" "$(calc "$cores * $sequential")"
+    trial_kernel_rows
+    sweep_remarks
 }

@@ -16,7 +16,7 @@ typedef uint word;
 
 word rotate_left(word value, uint bits)
 {
-    return value << bits | value >> (32 - bits);
+    return rotate(value, (word)bits);
 }
 
 void start(word state[5])
@@ -30,7 +30,10 @@ void start(word state[5])
 
 // Mixes one block into the state. Round t needs only the 16 words before its own, so the schedule
 // overwrites `w` in a ring. Unrolled, every index is a constant and all of it stays in registers.
-__attribute__((always_inline)) void compress(word state[5], word w[16])
+//
+// `one` is 1. As a literal it vanishes. If the compiler can't see its value, an add becomes a
+// multiply-add, which an NVIDIA GPU runs on units that SHA-1 would otherwise leave idle.
+__attribute__((always_inline)) void compress(word state[5], word w[16], uint one)
 {
     word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
 #pragma unroll
@@ -49,7 +52,7 @@ __attribute__((always_inline)) void compress(word state[5], word w[16])
         else
             mix = (b ^ c ^ d) + 0xCA62C1D6U;
 
-        word next = rotate_left(a, 5) + mix + e + w[t % 16];
+        word next = rotate_left(a, 5) + (mix * one + (e + w[t % 16]));
         e = d;
         d = c;
         c = rotate_left(b, 30);
@@ -73,7 +76,7 @@ kernel void sha1_first_block(global const word *blocks, global word *states_out)
     start(state);
     for (int i = 0; i < 16; i++)
         w[i] = blocks[16 * id + i];
-    compress(state, w);
+    compress(state, w, 1);
     for (int i = 0; i < 5; i++)
         states_out[5 * id + i] = state[i];
 }
@@ -87,7 +90,7 @@ kernel void sha1_next_block(global const word *blocks, global const word *states
         state[i] = states_in[5 * id + i];
     for (int i = 0; i < 16; i++)
         w[i] = blocks[16 * id + i];
-    compress(state, w);
+    compress(state, w, 1);
     for (int i = 0; i < 5; i++)
         states_out[5 * id + i] = state[i];
 }
@@ -108,12 +111,16 @@ word count_blocks(word length, int is_last)
 void resume(word state[5], global const word *digests, ulong earlier)
 {
     start(state);
-    for (int i = 0; i < 5 && earlier > 0; i++)
+    if (earlier == 0)
+        return;
+#pragma unroll
+    for (int i = 0; i < 5; i++)
         state[i] = digests[i * get_global_size(0) + get_global_id(0)];
 }
 
 void save(const word state[5], global word *digests)
 {
+#pragma unroll
     for (int i = 0; i < 5; i++)
         digests[i * get_global_size(0) + get_global_id(0)] = state[i];
 }
@@ -142,7 +149,7 @@ kernel void sha1_batch(global const uchar *text, global const uint *offsets,
             w[14] = (uint)(bits >> 32);
             w[15] = (uint)bits;
         }
-        compress(state, w);
+        compress(state, w, 1);
     }
     save(state, digests);
 }
@@ -158,10 +165,12 @@ typedef union {
 
 word from_big_endian(word value)
 {
-#ifdef __ENDIAN_LITTLE__
-    return value << 24 | (value & 0xFF00U) << 8 | (value >> 8 & 0xFF00U) | value >> 24;
-#else
+#ifndef __ENDIAN_LITTLE__
     return value;
+#elif LANES == 1
+    return as_uint(as_uchar4(value).wzyx);
+#else
+    return (rotate_left(value, 8) & 0x00FF00FFU) | (rotate_left(value, 24) & 0xFF00FF00U);
 #endif
 }
 
@@ -169,6 +178,7 @@ uint largest(word values)
 {
     lanes each = {values};
     uint most = 0;
+#pragma unroll
     for (int lane = 0; lane < LANES; lane++)
         most = max(most, each.lane[lane]);
     return most;
@@ -178,6 +188,7 @@ uint largest(word values)
 __attribute__((always_inline)) void load_block(word w[16], global const uint4 *text, word positions)
 {
     lanes from = {positions}, words[16];
+#pragma unroll
     for (int lane = 0; lane < LANES; lane++) {
 #pragma unroll
         for (int i = 0; i < 4; i++) {
@@ -193,15 +204,31 @@ __attribute__((always_inline)) void load_block(word w[16], global const uint4 *t
         w[i] = from_big_endian(words[i].all);
 }
 
-// Ends the message after `kept` bytes of this block. If kept > 63, the block stays whole.
-__attribute__((always_inline)) void end_message(word w[16], word kept)
+// Lane by lane, the word in which each message ends: its last 0 to 3 bytes, then the byte 0x80.
+word load_ending(global const uint4 *text, word offset, word length)
 {
-    word marker = (word)0x80000000U >> (8 * (kept % 4));
-    word before_marker = ~(2 * marker - 1);
+    lanes from = {4 * offset + length / 4}, bytes;
 #pragma unroll
-    for (uint i = 0; i < 16; i++)
-        w[i] = i < kept / 4 ? w[i] : i == kept / 4 ? (w[i] & before_marker) | marker : (word)0;
+    for (int lane = 0; lane < LANES; lane++)
+        bytes.lane[lane] = ((global const uint *)text)[from.lane[lane]];
+    word marker = (word)0x80000000U >> (8 * (length % 4));
+    return (from_big_endian(bytes.all) & ~(2 * marker - 1)) | marker;
 }
+
+// Keeps `kept` words of the block. Then comes the ending, and then zeros.
+__attribute__((always_inline)) void end_message(word w[16], word kept, word ending)
+{
+#pragma unroll
+    for (uint i = 0; i < 16; i++) {
+        w[i] = i < kept ? w[i] : ending;
+        ending = i < kept ? ending : (word)0;
+    }
+}
+
+// Short messages get a path of their own, where the compiler knows the state and which words are
+// zero. A CPU gains most by skipping loads. A GPU runs both paths if neighbours take different
+// ones, so there it covers every message of one block.
+#define SHORT_WORDS (LANES > 1 ? 4 : 14)
 
 kernel void sha1_batch_tuned(global const uint4 *text, global const word *offsets,
                              global const word *lengths, global word *digests, ulong earlier,
@@ -209,20 +236,23 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
 {
     word offset = offsets[get_global_id(0)];
     word length = lengths[get_global_id(0)];
+    uint one = LANES > 1 ? 1 : get_work_dim();
     word state[5], w[16];
 
-    // Short messages are the common case, and knowing the state and the block count saves work.
-    if (earlier == 0 && is_last && largest(length) < 56) {
+    if (earlier == 0 && is_last && largest(length) < 4 * SHORT_WORDS) {
         start(state);
         load_block(w, text, offset);
-        end_message(w, length);
-        w[14] = 0;
+        end_message(w, length / 4, load_ending(text, offset, length));
+#pragma unroll
+        for (int i = SHORT_WORDS; i < 15; i++)
+            w[i] = 0;
         w[15] = 8 * length;
-        compress(state, w);
+        compress(state, w, one);
         save(state, digests);
         return;
     }
 
+    word ending = load_ending(text, offset, length);
     word blocks = count_blocks(length, is_last);
     word bits_low = (uint)(8 * earlier) + 8 * length; // pieces never straddle 2^32 bits
     uint bits_high = (uint)(earlier >> 29);
@@ -232,15 +262,15 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
     for (uint block = 0, most = largest(blocks); block < most; block++) {
         load_block(w, text, offset + 4 * min(length / 64, (word)block));
         if (is_last && block >= whole_in_all) {
-            end_message(w, length - 64 * block);
-#pragma unroll
-            for (int i = 0; i < 16; i++) // a block may hold nothing but the length
-                w[i] = 64 * block > length ? (word)0 : w[i];
+            // A block may come after the ending, to hold nothing but the length.
+            word kept = 64 * block > length ? (word)0 : length / 4 - 16 * block;
+            end_message(w, kept, 64 * block > length ? (word)0 : ending);
             w[14] = block + 1 == blocks ? (word)bits_high : w[14];
             w[15] = block + 1 == blocks ? bits_low : w[15];
         }
         word next[5] = {state[0], state[1], state[2], state[3], state[4]};
-        compress(next, w);
+        compress(next, w, one);
+#pragma unroll
         for (int i = 0; i < 5; i++) // a lane whose message has ended keeps its digest
             state[i] = block < blocks ? next[i] : state[i];
     }

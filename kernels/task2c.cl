@@ -43,17 +43,26 @@ kernel void substitute_letters_tuned(global const uchar16 *input, global uchar16
 
 // Tuned for a GPU, which has no such instruction but does have fast local memory. The work-group
 // writes the answer for all 256 bytes there, and then each byte costs one read.
-uint look_up(local const uchar *table, uint word)
+uint look_up_word(local const uchar *table, uint word)
 {
     return table[word & 0xFF] | table[(word >> 8) & 0xFF] << 8 | table[(word >> 16) & 0xFF] << 16 |
            (uint)table[word >> 24] << 24;
 }
 
+uint4 look_up(local const uchar *table, uint4 text)
+{
+    return (uint4)(look_up_word(table, text.x), look_up_word(table, text.y),
+                   look_up_word(table, text.z), look_up_word(table, text.w));
+}
+
 kernel void substitute_letters_tuned(global const uint4 *input, global uint4 *output,
                                      uchar16 key_low, uchar16 key_high)
 {
-    size_t id = get_global_id(0);
-    uint4 text = input[id]; // asked for first, so that it arrives while the table is made
+    // Two vectors per work-item halve the cost of the table. Neighbours read neighbouring vectors,
+    // and ask for them first, so that they arrive while the table is made.
+    size_t first = 2 * get_group_id(0) * get_local_size(0) + get_local_id(0);
+    size_t second = first + get_local_size(0);
+    uint4 first_text = input[first], second_text = input[second];
 
     local uchar table[256];
     uint8 key = (uint8)(as_uint4(key_low), as_uint4(key_high));
@@ -67,8 +76,8 @@ kernel void substitute_letters_tuned(global const uint4 *input, global uint4 *ou
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    output[id] = (uint4)(look_up(table, text.x), look_up(table, text.y), look_up(table, text.z),
-                         look_up(table, text.w));
+    output[first] = look_up(table, first_text);
+    output[second] = look_up(table, second_text);
 }
 
 #endif

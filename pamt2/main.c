@@ -1,4 +1,5 @@
 // Counts each number's factors twice, on one thread and on all of them, and compares the times.
+#include "opencl.h"
 #include "options.h"
 #include "pamt2.h"
 #include "report.h"
@@ -29,26 +30,31 @@ static void compare(long long n, const pamt2_options *options)
     if (timing)
         printf("Num of threads = %d\n", team_size());
     double parallel = report_count(omp_function1, n, timing);
+    report_speed_up("function1", sequential / parallel, timing);
 
-    printf("\n");
-    if (timing)
-        printf("*** function1 Speed-up: %f ***\n", sequential / parallel);
-    printf("\n");
+    if (options->opencl)
+        report_opencl(n, sequential, timing);
 }
 
 int main(int argc, char **argv)
 {
     pamt2_options options = parse_options(argc, argv);
+    omp_set_dynamic(0); // every team then has the size that we print
+    if (options.instead) {
+        options.instead(options.numbers);
+        return 0;
+    }
     if (!options.numbers[0]) {
         fputs("\nUsage: pamt2 num1 [num2 num3 ...]\n\n", stderr);
         return 2;
     }
 
-    omp_set_dynamic(0); // every team then has the size that we print
     for (char **text = options.numbers; *text; text++) {
         long long n;
         if (parse_number(*text, MAX_NUMBER, &n))
             compare(n, &options);
     }
+    if (options.opencl)
+        finish_opencl();
     return 0;
 }

@@ -6,7 +6,8 @@
 
 typedef struct {
     char **numbers; // ends with NULL
-    bool no_timing;
+    bool no_timing, opencl;
+    void (*instead)(char **numbers); // what --fast or --sweep does in place of the assignment
 } pamt2_options;
 
 pamt2_options parse_options(int argc, char **argv);

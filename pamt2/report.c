@@ -9,6 +9,7 @@ bool parse_number(const char *text, long long max, long long *n)
         return true;
 
     oclab_flush(); // keeps the two streams in order when both go to one place
+    oclab_progress_erase();
     fprintf(stderr, "\nSkipping %s\n", text);
     if (status == OCLAB_NUMBER_OK || status == OCLAB_NUMBER_TOO_LARGE)
         fprintf(stderr, "num should be less than or equal to %lld\n\n", max);
@@ -28,7 +29,7 @@ static void start_progress(factor_counter *count, long long n)
     oclab_progress_start_timed("counting", oclab_since(start) * (double)n / (double)trial);
 }
 
-double report_count(factor_counter *count, long long n, bool show_time)
+double report_count(factor_counter *count, long long n, bool timing)
 {
     oclab_flush(); // the heading should appear before the wait
     start_progress(count, n);
@@ -39,7 +40,15 @@ double report_count(factor_counter *count, long long n, bool show_time)
 
     printf("Number of factors: %lld\n", factors);
     printf("%lld is %s\n", n, factors == 2 ? "prime" : "not prime");
-    if (show_time)
+    if (timing)
         printf("Completed in %f sec\n", seconds);
     return seconds;
+}
+
+void report_speed_up(const char *name, double speed_up, bool timing)
+{
+    printf("\n");
+    if (timing)
+        printf("*** %s Speed-up: %f ***\n", name, speed_up);
+    printf("\n");
 }

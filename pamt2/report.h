@@ -10,6 +10,8 @@ typedef long long factor_counter(long long n, long long lo, long long hi);
 bool parse_number(const char *text, long long max, long long *n);
 
 // Counts the factors of n, prints the result, and returns the seconds that it took.
-double report_count(factor_counter *count, long long n, bool show_time);
+double report_count(factor_counter *count, long long n, bool timing);
+
+void report_speed_up(const char *name, double speed_up, bool timing);
 
 #endif

@@ -22,6 +22,7 @@ is_installed() {
 }
 
 install_packages() {
+    [ -z "${OCLAB_NO_INSTALL-}" ] || return 0
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu. Make sure that you have the equivalents of: $*"
         return
@@ -40,6 +41,7 @@ install_packages() {
             echo "This system has no package $package; what needs it will be left out." >&2
         fi
     done
+    [ "${#available[@]}" -gt 0 ] || return 0
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends "${available[@]}" >/dev/null
 }

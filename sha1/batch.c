@@ -4,7 +4,7 @@
 #include <arpa/inet.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, SLACK = 128, STATE_WORDS = 5, LENGTH_CLASSES = 128 };
+enum { ALIGNMENT = 16, SLACK = 128, STATE_WORDS = 5, LENGTH_CLASSES = 128, FEW_MESSAGES = 4096 };
 enum { CPU_TEXT_SIZE = 16 << 20, GPU_TEXT_SIZE = 64 << 20 };
 
 batch batch_open(oclab_runtime *cl)
@@ -13,8 +13,7 @@ batch batch_open(oclab_runtime *cl)
     oclab_source source = sha1_cl;
     source.options = work.lanes == 1 ? NULL : work.lanes == 8 ? "-DLANES=8" : "-DLANES=16";
     work.kernel = oclab_kernel(cl, &source, oclab_tuned() ? "sha1_batch_tuned" : "sha1_batch");
-    // A CPU runs a work-group on one core, so even a few messages should make several groups.
-    work.group_size = oclab_group_size(cl, work.kernel, cl->is_cpu ? 1 : 128);
+    work.group_size = oclab_group_size(cl, work.kernel, cl->is_cpu ? 8 : 128);
 
     size_t words = BATCH_MESSAGES * sizeof(cl_uint);
     work.text = oclab_staging_create(cl, cl->queue, cl->is_cpu ? CPU_TEXT_SIZE : GPU_TEXT_SIZE);
@@ -63,7 +62,7 @@ static size_t length_class(cl_uint length)
 
 // Neighbours in a vector or a GPU's warp run until the longest of them is done. A counting sort
 // puts messages of like length together, so that short ones don't wait for long ones.
-static void assign_slots(batch *work)
+static void assign_slots(batch *work, size_t per_group)
 {
     cl_uint next_slot[LENGTH_CLASSES + 1] = {0};
     for (size_t i = 0; i < work->count; i++)
@@ -78,14 +77,16 @@ static void assign_slots(batch *work)
         offsets[slot] = work->added_offsets[i];
         lengths[slot] = work->added_lengths[i];
     }
-    work->slot_count = oclab_round_up(work->count, work->lanes * work->group_size);
+    work->slot_count = oclab_round_up(work->count, work->lanes * per_group);
     for (size_t slot = work->count; slot < work->slot_count; slot++)
         offsets[slot] = lengths[slot] = 0;
 }
 
 void batch_run(batch *work, cl_ulong earlier, bool is_last)
 {
-    assign_slots(work);
+    // A CPU runs a work-group on one core, so a few long messages need the smallest groups.
+    size_t per_group = work->cl->is_cpu && work->count < FEW_MESSAGES ? 1 : work->group_size;
+    assign_slots(work, per_group);
     size_t words = work->slot_count * sizeof(cl_uint);
     oclab_staging_to_device(&work->text, work->text_size);
     oclab_staging_to_device(&work->offsets, words);
@@ -99,7 +100,7 @@ void batch_run(batch *work, cl_ulong earlier, bool is_last)
     OCLAB_CHECK(clSetKernelArg(work->kernel, 5, sizeof(cl_int), &(cl_int){is_last}));
     size_t work_items = work->slot_count / work->lanes;
     OCLAB_CHECK(clEnqueueNDRangeKernel(work->cl->queue, work->kernel, 1, NULL, &work_items,
-                                       &work->group_size, 0, NULL, oclab_profile(work->cl)));
+                                       &per_group, 0, NULL, oclab_profile(work->cl)));
 
     for (size_t i = 0; i < 4; i++)
         oclab_staging_to_host(buffers[i], buffers[i] == &work->digests ? STATE_WORDS * words : 0);

@@ -50,7 +50,7 @@ void print_checksum_line(const char *name, const digest *value, line_style style
 
 void print_verdict(const char *name, const char *verdict)
 {
-    bool escaped = strchr(name, '\n');
+    bool escaped = strpbrk(name, special); // as in sha1sum 9.4; 9.1 escapes only for a newline
     if (escaped)
         putchar('\\');
     print_name(name, escaped);

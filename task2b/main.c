@@ -31,6 +31,8 @@ static const oclab_kernel_cipher cipher = {
     .source = &task2b_cl,
     .plain_kernel = "shift_letters",
     .tuned_kernel = "shift_letters_tuned",
+    .cpu_bytes = 64,
+    .gpu_bytes = 16,
     .enqueue = enqueue_shift,
 };
 

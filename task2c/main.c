@@ -63,6 +63,8 @@ static const oclab_kernel_cipher cipher = {
     .source = &task2c_cl,
     .plain_kernel = "substitute_letters",
     .tuned_kernel = "substitute_letters_tuned",
+    .cpu_bytes = 64,
+    .gpu_bytes = 32,
     .enqueue = enqueue_substitution,
 };
 

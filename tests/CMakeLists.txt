@@ -20,6 +20,7 @@ add_bats_tests(opencl library)
 
 add_case_tests(assignments ${assignments})
 add_unit_test(function1 assignments pamt2/function1.c pamt2/omp_function1.c)
+add_unit_test(factorise assignments pamt2/fast/factorise.c pamt2/fast/curves.c)
 foreach(suite task1 ciphers cipher_files pamt2 debug2)
   add_bats_tests(${suite} assignments)
 endforeach()
@@ -31,6 +32,8 @@ endforeach()
 
 add_case_tests(sha1 clsha1)
 add_bats_tests(clsha1 sha1)
+
+add_bats_tests(gpu gpu)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)

@@ -31,7 +31,9 @@ static void start(oclab_engine *base)
     engine->cl = oclab_open();
     engine->kernel = oclab_kernel(&engine->cl, cipher->source,
                                   engine->tuned ? cipher->tuned_kernel : cipher->plain_kernel);
-    engine->item_size = engine->tuned && engine->cl.is_cpu ? sizeof(cl_uint16) : sizeof(cl_uchar16);
+    engine->item_size = sizeof(cl_uchar16);
+    if (engine->tuned)
+        engine->item_size = engine->cl.is_cpu ? cipher->cpu_bytes : cipher->gpu_bytes;
     // Fixed, because PoCL compiles the kernel again for each work-group size that it meets.
     engine->group_size = oclab_group_size(&engine->cl, engine->kernel, GROUP_SIZE);
     base->chunk_size = engine->cl.is_cpu ? CPU_CHUNK_SIZE : GPU_CHUNK_SIZE;

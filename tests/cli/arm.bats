@@ -12,9 +12,10 @@ cross_build() {
     export QEMU_LD_PREFIX=/usr/$1
 }
 
-@test "debug2 plays the same games with checkMove.s on 32-bit ARM" {
+@test "on 32-bit ARM debug2 plays with checkMove.s, and pamt2 factorises" {
     needs arm-linux-gnueabihf-gcc qemu-arm
-    cross_build arm-linux-gnueabihf debug2
+    cross_build arm-linux-gnueabihf debug2 pamt2
+    [ "$(qemu-arm arm/bin/pamt2 --fast 4611686014132420609 4611685975477714963 | cut -d' ' -f2 | xargs)" = '3 4' ]
     [ "$(find arm -name 'checkMove*.o' -printf %f)" = checkMove.s.o ]
     every_line_wins_for_both_players qemu-arm arm/bin/debug2
     bad_moves_get_their_message qemu-arm arm/bin/debug2

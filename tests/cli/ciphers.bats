@@ -28,7 +28,7 @@ each_kernel() {
 # at_each_length KEY COMMAND...: around each vector, work-group and chunk size, and a long text.
 at_each_length() {
     random_bytes 1 21000003 >noise
-    for length in 0 1 15 16 17 63 64 65 4095 4097 16383 16384 16385 131071 131072 131073 \
+    for length in 0 1 15 16 17 63 64 65 4095 4097 8191 8193 16383 16384 16385 131071 131072 131073 \
         1048575 1048576 1048577 4194303 4194304 4194305 21000003; do
         head -c "$length" noise >plaintext.txt
         "$@"

@@ -41,6 +41,11 @@ clean() {
     OCLAB_TUNE_FOR=cpu quietly oclgrind task2b --encrypt 0 <text | cmp - <(upper_case <text)
 }
 
+@test "pamt2's kernels are clean" {
+    clean pamt2 --opencl --no-timing 5040
+    clean pamt2 --opencl --no-timing --variant plain 5040
+}
+
 @test "the patterns' kernels are clean" {
     clean throot 4 100
     OCLAB_DOUBLES=0 clean throot 4 100

@@ -18,7 +18,7 @@ install_as() {
     stand_in apt-get 'echo "apt-get $*" >>calls'
     stand_in sudo 'echo sudo >>calls; "$@"'
     : >calls
-    PATH=$PWD/fake:$PATH bash -ec 'source "$ROOT/scripts/lib.bash"; install_packages "$@"' - "${@:2}"
+    OCLAB_NO_INSTALL='' PATH=$PWD/fake:$PATH bash -ec 'source "$ROOT/scripts/lib.bash"; install_packages "$@"' - "${@:2}"
 }
 
 @test "only missing packages are installed, with sudo only when not root" {
@@ -34,16 +34,25 @@ install_as() {
 
 @test "without apt the packages are listed" {
 
-    listing=$(bash -c 'source "$ROOT/scripts/lib.bash"; PATH=. install_packages cmake gcc')
+    listing=$(OCLAB_NO_INSTALL='' bash -c 'source "$ROOT/scripts/lib.bash"; PATH=. install_packages cmake gcc')
     contains "$listing" "equivalents of: cmake gcc"
 }
 
 @test "the demo runs every program and leaves the checkout clean" {
     copy_checkout 'my checkout'
-    stand_in dpkg-query 'echo installed'
-    env PATH="$PWD/fake:$PATH" 'my checkout/scripts/demo' >shown </dev/null
+    OCLAB_NO_INSTALL=1 'my checkout/scripts/demo' >shown </dev/null
     for program in $(programs); do grep -E "^\\$ (.*\| )?$program" shown; done
     grep -x 'Player 1 Won!' shown
     [ "$(grep -c 'The decrypted text matches' shown)" -eq 3 ]
     [ -z "$(git -C 'my checkout' status --porcelain)" ]
+}
+
+# bats test_tags=slow
+@test "the benchmarks check their outputs, and write a table, a CSV and plots" {
+    needs gnuplot
+    copy_checkout checkout
+    OCLAB_NO_INSTALL=1 checkout/scripts/bench --quick --csv table.csv --plots plots >table
+    [ "$(grep -c '^|' table)" -eq $(($(wc -l <table.csv) + 1)) ]
+    grep -E '^"shift kernel, tuned","GB/s","[0-9.]+","copy kernel"' table.csv
+    for plot in variants threads kernels sizes; do [ -s "plots/$plot.png" ]; done
 }

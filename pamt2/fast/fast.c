@@ -1,0 +1,95 @@
+#include "fast.h"
+
+#include "../report.h"
+#include "factorise.h"
+#include <ctype.h>
+#include <oclab/base.h>
+#include <unistd.h>
+
+enum { BATCH_SIZE = 8192, LONGEST_WORD = 1000 };
+
+typedef struct {
+    int count;
+    long long numbers[BATCH_SIZE];
+    int factors[BATCH_SIZE];
+} batch;
+
+// A divisor takes each prime p^e from 0 to e times.
+static int count_factors(long long n)
+{
+    if (n <= 1)
+        return 0;
+    uint64_t primes[MOST_PRIME_FACTORS];
+    int count = factorise((uint64_t)n, primes);
+    int factors = 1, choices = 1;
+    for (int i = 0; i < count; i++) {
+        choices++;
+        if (i + 1 == count || primes[i + 1] != primes[i]) {
+            factors *= choices;
+            choices = 1;
+        }
+    }
+    return factors;
+}
+
+static void flush(batch *waiting)
+{
+    // Dynamic, because one number can take a hundred times as long as the next.
+#pragma omp parallel for schedule(dynamic, 16) if (waiting->count > 16)
+    for (int i = 0; i < waiting->count; i++)
+        waiting->factors[i] = count_factors(waiting->numbers[i]);
+
+    for (int i = 0; i < waiting->count; i++)
+        printf("%lld: %d factors, %s\n", waiting->numbers[i], waiting->factors[i],
+               waiting->factors[i] == 2 ? "prime" : "not prime");
+    oclab_flush();
+    waiting->count = 0;
+}
+
+static void add_number(batch *waiting, const char *text)
+{
+    long long n;
+    if (waiting->count == BATCH_SIZE || oclab_parse_integer(text, &n) != OCLAB_NUMBER_OK)
+        flush(waiting); // a "Skipping" message then comes in its place
+    if (parse_number(text, LLONG_MAX, &n))
+        waiting->numbers[waiting->count++] = n;
+}
+
+static void add_from_stdin(batch *waiting)
+{
+    FILE *input = oclab_text_stream("-");
+    bool is_typed = isatty(STDIN_FILENO);
+    char word[LONGEST_WORD + 1];
+    size_t length = 0;
+    for (int next = 0; next != EOF;) {
+        next = getc_unlocked(input);
+        if (next != EOF && !isspace(next)) {
+            if (length == LONGEST_WORD) {
+                flush(waiting);
+                oclab_fail("standard input has a word of over %d characters", LONGEST_WORD);
+            }
+            word[length++] = (char)(iscntrl(next) ? '?' : next);
+            continue;
+        }
+        word[length] = '\0';
+        if (length > 0)
+            add_number(waiting, word);
+        if (next == '\n' && is_typed)
+            flush(waiting);
+        length = 0;
+    }
+    fclose(input);
+}
+
+void report_fast(char **numbers)
+{
+    static batch waiting;
+    prepare_small_primes();
+    oclab_progress_start_printing("factorising");
+    if (!*numbers)
+        add_from_stdin(&waiting);
+    for (; *numbers; numbers++)
+        add_number(&waiting, *numbers);
+    flush(&waiting);
+    oclab_progress_stop();
+}
