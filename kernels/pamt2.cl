@@ -37,10 +37,11 @@ kernel void count_divisors_tuned(ulong n, ulong lo, ulong hi, local uint *counts
     const double no_fractions = 0x1p52; // adding this rounds to a whole number
     double4 d = (double)(lo + 4 * get_global_id(0)) + (double4)(0, 1, 2, 3);
 
-    long4 found = 0;
+    double4 found = 0;
     for (; d.x < end; d += stride) {
         double4 quotient = dividend / d;
-        found -= quotient == quotient + no_fractions - no_fractions && d < end; // true is -1
+        double4 rounded = (quotient + no_fractions) - no_fractions;
+        found = select(found, found + 1, (quotient == rounded) & (d < end));
     }
     add_up_group((uint)(found.x + found.y + found.z + found.w), counts, group_counts);
 }

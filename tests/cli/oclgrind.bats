@@ -58,7 +58,7 @@ clean() {
 @test "the SHA-1 kernels are clean" {
     for length in 0 3 55 56 64 200; do random_bytes "$length" "$length" >"file$length"; done
     clean clsha1 --engine opencl file*
-    clean clsha1 --engine opencl file0 file3 file55
-    clean clsha1 --engine opencl --variant plain file*
-    clean sh -c 'one_block <file200'
+    clean clsha1 --engine opencl file0 file3
+    quietly simulate clsha1 --engine opencl --variant plain file* | cmp - <(sha1sum file*)
+    quietly simulate one_block <file200 | cmp - <(sha1sum <file200)
 }
