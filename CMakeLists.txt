@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
+file(STRINGS common/base/release.h release REGEX "define OCLAB_VERSION")
+string(REGEX MATCH "[0-9.]+" release "${release}")
 project(
   oclab
-  VERSION 0.1.0
+  VERSION ${release}
   DESCRIPTION "Small OpenCL and OpenMP programs for learning parallel programming in C"
   LANGUAGES C)
-set(OCLAB_RELEASE_DATE 2026-12-25)
 
 option(OCLAB_BUILD_PROGRAMS "Build the programs; OFF leaves the library" ${PROJECT_IS_TOP_LEVEL})
 option(OCLAB_REQUIRE_ALL "Stop if a missing dependency would leave a part out" OFF)
@@ -21,7 +22,8 @@ add_subdirectory(common)
 if(OCLAB_BUILD_PROGRAMS)
   include(cmake/Programs.cmake)
   set(assignments task1a task1b task2a task2b task2c pamt2 debug2)
-  foreach(folder ${assignments} patterns sha1 data examples/bare_host bench)
+  set(program_folders ${assignments} patterns sha1 data examples/bare_host bench)
+  foreach(folder ${program_folders} grader)
     add_subdirectory(${folder})
   endforeach()
 

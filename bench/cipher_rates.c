@@ -69,7 +69,8 @@ static void measure(const oclab_runtime *cl, const cl_kernel kernels[KERNELS], s
         work_items[i] = size / (cl->is_cpu ? subjects[i].cpu_bytes : subjects[i].gpu_bytes);
         OCLAB_CHECK(clSetKernelArg(kernels[i], 0, sizeof input, &input));
         OCLAB_CHECK(clSetKernelArg(kernels[i], 1, sizeof output, &output));
-        OCLAB_CHECK(clEnqueueWriteBuffer(cl->queue, output, CL_TRUE, 0, size, zeros, 0, NULL, NULL));
+        OCLAB_CHECK(
+            clEnqueueWriteBuffer(cl->queue, output, CL_TRUE, 0, size, zeros, 0, NULL, NULL));
         time_launch(cl, kernels[i], work_items[i], GROUP_SIZE);
         check(i, (const unsigned char *)text, fetch(cl, output, size), size);
     }
@@ -98,7 +99,9 @@ int main(int argc, char **argv)
         kernels[i] = prepare(&cl, i);
 
     for (; *sizes; sizes++)
-        measure(&cl, kernels, oclab_round_up((size_t)oclab_integer("BYTES", *sizes, 1, 1LL << 32), 64 * GROUP_SIZE));
+        measure(
+            &cl, kernels,
+            oclab_round_up((size_t)oclab_integer("BYTES", *sizes, 1, 1LL << 32), 64 * GROUP_SIZE));
     oclab_close(&cl);
     return 0;
 }

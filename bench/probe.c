@@ -6,7 +6,8 @@ cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents)
     cl_mem buffer = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &status);
     OCLAB_CHECK(status);
     if (contents)
-        OCLAB_CHECK(clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, size, contents, 0, NULL, NULL));
+        OCLAB_CHECK(
+            clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, size, contents, 0, NULL, NULL));
     return buffer;
 }
 
@@ -21,7 +22,8 @@ double time_launch(const oclab_runtime *cl, cl_kernel kernel, size_t work_items,
 {
     cl_event event;
     per_group = oclab_group_size(cl, kernel, per_group);
-    OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &work_items, &per_group, 0, NULL, &event));
+    OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &work_items, &per_group, 0, NULL,
+                                       &event));
     double seconds = oclab_event_seconds(event);
     OCLAB_CHECK(clReleaseEvent(event));
     return seconds;

@@ -27,7 +27,7 @@ sha1_file_rows() {
 }
 
 hashlib_loop() {
-    python3 -c '
+    python3 -I -c '
 import hashlib, sys
 write, sha1 = sys.stdout.write, hashlib.sha1
 for line in sys.stdin.buffer:
@@ -38,7 +38,7 @@ sha1_line_rows() {
     local count=$((10000000 / SHRINK)) engine millions
     millions=$(calc "$count / 1e6")
     seq "$count" >lines
-    hashlib_loop >expected
+    clsha1 --lines --engine host lines >expected # the race checks it against Python's
     race 3 is_expected hashlib_loop 'clsha1 --lines --engine '{opencl,host,auto}' lines'
     for engine in opencl host auto; do
         row "clsha1 --lines, $millions M, $engine" 'M lines/s' \

@@ -16,7 +16,8 @@ static const oclab_program program = {
     .options = {oclab_variant_options, oclab_opencl_options},
 };
 
-static void check(const unsigned char *text, size_t slot, const cl_uint *lengths, const cl_uint *digests, size_t count)
+static void check(const unsigned char *text, size_t slot, const cl_uint *lengths,
+                  const cl_uint *digests, size_t count)
 {
     for (size_t m = 0; m < count; m += CHECK_EVERY) {
         cl_uint expected[5];
@@ -50,7 +51,8 @@ int main(int argc, char **argv)
     size_t lanes = oclab_tuned() ? oclab_int_lanes(&cl) : 1;
     oclab_source source = sha1_cl;
     source.options = oclab_format("-DLANES=%zu", lanes);
-    cl_kernel kernel = oclab_kernel(&cl, &source, oclab_tuned() ? "sha1_batch_tuned" : "sha1_batch");
+    cl_kernel kernel =
+        oclab_kernel(&cl, &source, oclab_tuned() ? "sha1_batch_tuned" : "sha1_batch");
 
     size_t words = count * sizeof(cl_uint);
     cl_mem buffers[] = {resident(&cl, slot * count + SLACK, text), resident(&cl, words, offsets),

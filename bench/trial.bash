@@ -45,7 +45,7 @@ bench_trial() {
     cores=$(physical_cores)
     for _ in 1 2 3; do
         timed_counts "$n" remainder_loop >>remainder
-        OMP_NUM_THREADS=$cores OMP_PLACES=cores timed_counts "$n" pamt2 >>ours
+        OMP_NUM_THREADS=$cores timed_counts "$n" pamt2 >>ours
     done
 
     sequential=$(calc "$n / 1e9 / $(column_median 1 ours)")

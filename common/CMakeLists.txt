@@ -31,9 +31,7 @@ add_part(base oclab-base ${sources})
 target_include_directories(oclab-base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(oclab-base PUBLIC c_std_11)
-target_compile_definitions(
-  oclab-base PRIVATE OCLAB_VERSION="${PROJECT_VERSION}" OCLAB_RELEASE_DATE="${OCLAB_RELEASE_DATE}"
-                     OCLAB_DATA_FROM_BIN="${data_from_bin}")
+target_compile_definitions(oclab-base PRIVATE OCLAB_DATA_FROM_BIN="${data_from_bin}")
 target_link_libraries(oclab-base PUBLIC Threads::Threads)
 
 if(OpenCL_FOUND)

@@ -10,5 +10,6 @@ void report_opencl(long long n, double sequential_seconds, bool timing)
 
 void finish_opencl(void)
 {
-    oclab_fail("this pamt2 was built without OpenCL\nhint: install ocl-icd-opencl-dev, and rebuild");
+    oclab_fail(
+        "this pamt2 was built without OpenCL\nhint: install ocl-icd-opencl-dev, and rebuild");
 }

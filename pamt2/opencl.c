@@ -61,7 +61,8 @@ static void open_device(void)
         oclab_kernel(&device.cl, &pamt2_cl, tuned ? "count_divisors_tuned" : "count_divisors");
 
     cl_uint units;
-    OCLAB_CHECK(clGetDeviceInfo(device.cl.device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    OCLAB_CHECK(
+        clGetDeviceInfo(device.cl.device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
     device.groups = (size_t)units * GROUPS_PER_UNIT;
     device.per_group = oclab_group_size(&device.cl, device.kernel, device.cl.is_cpu ? 8 : 256);
     device.counts = oclab_allocate(device.groups, sizeof(cl_uint));

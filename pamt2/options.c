@@ -11,10 +11,13 @@ static pamt2_options given;
 static bool fast, sweep;
 
 static const oclab_option options[] = {
-    {"no-timing", NULL, "leave out times, speed-ups, the thread count and the device, so that "
-     "stdout can be diffed", .flag = &given.no_timing},
+    {"no-timing", NULL,
+     "leave out times, speed-ups, the thread count and the device, so that "
+     "stdout can be diffed",
+     .flag = &given.no_timing},
     {"opencl", NULL, "also count with a kernel", .flag = &given.opencl},
-    {"fast", NULL, "factorise instead, for any 64-bit number; with no NUM, read stdin", .flag = &fast},
+    {"fast", NULL, "factorise instead, for any 64-bit number; with no NUM, read stdin",
+     .flag = &fast},
     {"sweep", NULL, "print time and speed-up by thread count, for each NUM or for a range of sizes",
      .flag = &sweep},
     {0},

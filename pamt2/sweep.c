@@ -70,7 +70,8 @@ static double print_row(long long n, const teams *chosen)
 void report_sweep(char **numbers)
 {
     teams chosen = choose_teams();
-    printf("Median times in microseconds, each followed by its speed-up\n%10s %12s", "n", "sequential");
+    printf("Median times in microseconds, each followed by its speed-up\n%10s %12s", "n",
+           "sequential");
     for (int i = 0; i < chosen.count; i++)
         printf(" %11d thread%c", chosen.sizes[i], chosen.sizes[i] == 1 ? ' ' : 's');
     putchar('\n');

@@ -3,7 +3,7 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$ROOT/build
-CORE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libssl-dev)
+CORE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libssl-dev libjansson-dev)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

@@ -65,7 +65,8 @@ static void read_list(FILE *list, const char *path, file_queue *queue, tally *to
         totals->malformed++;
         if (totals->options.verbosity == SAY_ALL_AND_WARN) {
             flush_files(queue);
-            oclab_note("%s: %llu: improperly formatted SHA1 checksum line", oclab_quote(path).text, number);
+            oclab_note("%s: %llu: improperly formatted SHA1 checksum line", oclab_quote(path).text,
+                       number);
         }
     }
     flush_files(queue);

@@ -3,7 +3,7 @@
 #include "choose.h"
 
 enum { AUTO, HOST, OPENCL };
-enum { TRIAL_PARTS = 2 }; // drivers finish compiling during the first
+enum { TRIAL_PARTS = 2 }; // the first pays for starting threads or compiling
 
 static const double worth_a_trial = 1.0; // seconds on the host; opening a device takes 0.1 to 0.4
 
@@ -11,7 +11,7 @@ typedef struct {
     const engine *engine;
     bool was_used;
     int parts;
-    double seconds, best_rate;
+    double best_rate, best_seconds; // of its fastest part
 } record;
 
 static record host = {.engine = &host_engine}, device = {.engine = &device_engine};
@@ -46,7 +46,7 @@ const engine *engine_for_streams(void)
 
 static bool device_is_promising(double parts_left)
 {
-    if (host.parts == 0 || host.seconds / host.parts * parts_left < worth_a_trial)
+    if (host.parts < TRIAL_PARTS || host.best_seconds * parts_left < worth_a_trial)
         return false;
     if (!oclab_has_device()) {
         mode = HOST;
@@ -69,16 +69,21 @@ void engine_finished(double amount)
 {
     double seconds = oclab_since(started);
     running->parts++;
-    running->seconds += seconds;
-    if (amount / seconds > running->best_rate)
+    if (amount / seconds > running->best_rate) {
         running->best_rate = amount / seconds;
+        running->best_seconds = seconds;
+    }
 }
 
 void engines_stop(void)
 {
     if (oclab_profiling()) {
         oclab_flush();
-        fprintf(stderr, "engine:   %s", (running ? running : mode == OPENCL ? &device : &host)->engine->name);
+        fprintf(stderr, "engine:   %s",
+                (running          ? running
+                 : mode == OPENCL ? &device
+                                  : &host)
+                    ->engine->name);
         if (host.was_used && device.was_used)
             fprintf(stderr, " (batches: %d on host, %d on opencl)", host.parts, device.parts);
         fputc('\n', stderr);

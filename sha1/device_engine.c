@@ -42,7 +42,8 @@ static digest hash_stream(stream_reader *read, void *source)
 static void hash_messages(const message *messages, size_t count, digest *results)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (unsigned char *place; end < count && (place = batch_add(&work, messages[end].size)); end++)
+        for (unsigned char *place; end < count && (place = batch_add(&work, messages[end].size));
+             end++)
             memcpy(place, messages[end].bytes, messages[end].size);
         batch_run(&work, 0, true);
         for (size_t i = first; i < end; i++)

@@ -90,7 +90,8 @@ void flush_files(file_queue *queue)
     if (queue->count >= FILES_FOR_A_DEVICE && queue->largest <= LONGEST_MESSAGE) {
         // With no end in sight, expect as much again as has been done.
         size_t left = queue->expected_files ? queue->expected_files - queue->done : queue->done;
-        engine_for_batch((double)left / (double)queue->count)->hash_files(queue->jobs, queue->count);
+        engine_for_batch((double)left / (double)queue->count)
+            ->hash_files(queue->jobs, queue->count);
         engine_finished((double)(queue->bytes + 4096 * queue->count)); // opening costs as much
     } else {
         engine_for_streams()->hash_files(queue->jobs, queue->count);
@@ -112,7 +113,8 @@ void queue_file(file_queue *queue, const char *path, void *note)
     bool is_stdin = strcmp(path, "-") == 0;
     bool exists = !is_stdin && stat(path, &status) == 0;
 
-    if (is_stdin || (exists && !S_ISREG(status.st_mode))) { // reading these uses them up: keep order
+    if (is_stdin ||
+        (exists && !S_ISREG(status.st_mode))) { // reading these uses them up: keep order
         flush_files(queue);
         hash_file_as_stream(engine_for_streams(), &job);
         oclab_progress_erase();

@@ -73,7 +73,8 @@ static char *finish_name(char *name, char *end, bool escaped)
 {
     char *to = escaped ? name : end;
     for (const char *from = to; from < end; from++) {
-        const char *found = *from == '\\' && from + 1 < end && from[1] ? strchr(escapes, from[1]) : NULL;
+        const char *found =
+            *from == '\\' && from + 1 < end && from[1] ? strchr(escapes, from[1]) : NULL;
         if (*from == '\0' || (*from == '\\' && !found))
             return NULL;
         *to++ = (char)(found ? special[found - escapes] : *from);
@@ -102,7 +103,8 @@ static char *parse_tagged(char *text, char *end, bool escaped, digest *value)
 static char *parse_untagged(char *text, char *end, bool escaped, digest *value)
 {
     static enum { UNDECIDED, WITH_MARK, WITHOUT_MARK } layout;
-    if (end - text < HEX_SIZE + 2 || !parse_hex(text, value) || !isblank((unsigned char)text[HEX_SIZE]))
+    if (end - text < HEX_SIZE + 2 || !parse_hex(text, value) ||
+        !isblank((unsigned char)text[HEX_SIZE]))
         return NULL;
 
     char *name = text + HEX_SIZE + 1;

@@ -37,18 +37,25 @@ static void set_warn(void)
 }
 
 static const oclab_option options[] = {
-    {"binary", NULL, "mark each name with *", .flag = &mode_given, .action = set_binary, .letter = 'b'},
-    {"text", NULL, "mark each name with a space (default)", .flag = &mode_given, .action = set_text, .letter = 't'},
-    {"tag", NULL, "print lines as SHA1 (NAME) = DIGEST", .flag = &style.tagged, .action = set_binary},
-    {"zero", NULL, "end lines with NUL, and do not escape names", .flag = &style.zero, .letter = 'z'},
+    {"binary", NULL, "mark each name with *", .flag = &mode_given, .action = set_binary,
+     .letter = 'b'},
+    {"text", NULL, "mark each name with a space (default)", .flag = &mode_given, .action = set_text,
+     .letter = 't'},
+    {"tag", NULL, "print lines as SHA1 (NAME) = DIGEST", .flag = &style.tagged,
+     .action = set_binary},
+    {"zero", NULL, "end lines with NUL, and do not escape names", .flag = &style.zero,
+     .letter = 'z'},
     {"check", NULL, "check the files that each FILE lists", .flag = &check, .letter = 'c'},
-    {"ignore-missing", NULL, "with -c, pass over files that do not exist", .flag = &checking.ignore_missing},
+    {"ignore-missing", NULL, "with -c, pass over files that do not exist",
+     .flag = &checking.ignore_missing},
     {"quiet", NULL, "with -c, do not print OK", .action = set_quiet},
     {"status", NULL, "with -c, answer only by the exit status", .action = set_status},
     {"strict", NULL, "with -c, fail on a malformed line", .flag = &checking.strict},
     {"warn", NULL, "with -c, name each malformed line", .action = set_warn, .letter = 'w'},
-    {"lines", NULL, "print one bare digest for each line, taken without its LF or CRLF", .flag = &lines},
-    {"engine", "NAME", "opencl, host, or auto for whichever is faster (default)", .value = &engine_name},
+    {"lines", NULL, "print one bare digest for each line, taken without its LF or CRLF",
+     .flag = &lines},
+    {"engine", "NAME", "opencl, host, or auto for whichever is faster (default)",
+     .value = &engine_name},
     {0},
 };
 

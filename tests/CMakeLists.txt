@@ -31,13 +31,16 @@ foreach(suite throot tripack timelines)
 endforeach()
 
 add_case_tests(sha1 clsha1)
-add_bats_tests(clsha1 sha1)
+add_bats_tests(clsha1 sha1 clsha1)
 
+add_bats_tests(grader grader oclab-grade)
 add_bats_tests(gpu gpu)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)
   add_bats_tests(oclgrind oclgrind)
+  add_bats_tests(submissions submissions oclab-grade)
+  add_bats_tests(kits kits oclab-starter)
   add_bats_tests(arm arm)
   add_bats_tests(install install)
   add_bats_tests(scripts install)

@@ -49,7 +49,12 @@ function(add_unit_test name label)
 endfunction()
 
 # One test for each @test of cli/NAME.bats. A line "# bats test_tags=slow" above it adds labels.
+# An optional program that they need may follow LABEL.
 function(add_bats_tests name label)
+  if(ARGN AND NOT TARGET "${ARGN}")
+    add_skipped_test(${name} ${label} "${ARGN} was left out")
+    return()
+  endif()
   if(NOT BATS OR NOT TARGET oclab::opencl OR NOT OpenMP_C_FOUND)
     add_skipped_test(${name} ${label} "needs bats, OpenCL and OpenMP")
     return()

@@ -126,7 +126,7 @@ static int open_input(const char *path)
     const char *reason = strerror(errno);
     if (errno != ENOENT || given.input)
         oclab_fail("cannot read %s: %s", oclab_quote(path).text, reason);
-    const char *sample = oclab_path_of_sample(sample_name);
+    const char *sample = oclab_shipped_path(sample_name);
     oclab_fail("cannot read '%s': %s\nhint: put your text in that file, or %s --input %s", path,
                reason, sample ? "use the shipped sample with" : "name another with",
                sample ? oclab_quote(sample).text : "FILE");

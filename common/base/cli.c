@@ -1,6 +1,7 @@
 #include <oclab/cli.h>
 
 #include "help.h"
+#include "release.h"
 #include <fcntl.h>
 #include <getopt.h>
 #include <oclab/memory.h>

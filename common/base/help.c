@@ -1,5 +1,6 @@
 #include "help.h"
 
+#include "release.h"
 #include <ctype.h>
 #include <oclab/memory.h>
 #include <stdio.h>
@@ -8,7 +9,11 @@
 
 enum { PAGE_WIDTH = 79, HELP_COLUMN = 26 };
 
-static const char exit_statuses[] = "0 on success, 1 on bad input or failure, 2 on wrong usage.";
+static const char *exit_statuses(const oclab_program *program)
+{
+    const char *usual = "0 on success, 1 on bad input or failure, 2 on wrong usage.";
+    return program->exit_status ? program->exit_status : usual;
+}
 
 static const char *or_empty(const char *text)
 {
@@ -67,7 +72,7 @@ void oclab_print_help(const oclab_program *program, const oclab_option *options)
         fputs("\nExample:\n  ", stdout);
         print_wrapped(program->example, 2);
     }
-    printf("\nExit status: %s\n", exit_statuses);
+    printf("\nExit status: %s\n", exit_statuses(program));
 }
 
 // Prints a request, then text that roff takes as text whatever it starts with.
@@ -114,7 +119,7 @@ void oclab_print_man_page(const oclab_program *program, const oclab_option *opti
         free(spelling);
     }
 
-    print_roff(".SH EXIT STATUS", exit_statuses);
+    print_roff(".SH EXIT STATUS", exit_statuses(program));
     if (program->example) {
         print_roff(".SH EXAMPLES\n.nf", program->example);
         puts(".fi");

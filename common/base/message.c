@@ -10,6 +10,7 @@
 enum { EXIT_USAGE = 2 };
 
 const char *oclab_program_name = "oclab";
+int oclab_failure_status = EXIT_FAILURE;
 
 static void print_message(const char *format, va_list arguments)
 {
@@ -38,7 +39,7 @@ void oclab_fail(const char *format, ...)
     va_start(arguments, format);
     print_message(format, arguments);
     va_end(arguments);
-    quick_exit(EXIT_FAILURE);
+    quick_exit(oclab_failure_status);
 }
 
 void oclab_fail_usage(const char *format, ...)

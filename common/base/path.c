@@ -1,8 +1,10 @@
 #include "path.h"
 
+#include "release.h"
 #include <limits.h>
 #include <oclab/memory.h>
 #include <oclab/output.h>
+#include <oclab/shipped.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,7 +36,7 @@ char *oclab_path_follow(const char *path)
     return current;
 }
 
-char *oclab_path_of_sample(const char *name)
+char *oclab_shipped_path(const char *name)
 {
     char *program = oclab_path_follow("/proc/self/exe");
     char *folder = oclab_path_beside(program, OCLAB_DATA_FROM_BIN);

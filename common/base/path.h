@@ -11,9 +11,6 @@ char *oclab_path_beside(const char *path, const char *name);
 // Where a chain of symbolic links ends, even if no file is there yet.
 char *oclab_path_follow(const char *path);
 
-// A file of the shipped sample data, in a build tree or an installation; NULL if it isn't there.
-char *oclab_path_of_sample(const char *name);
-
 static inline bool oclab_same_inode(const struct stat *first, const struct stat *second)
 {
     return first->st_dev == second->st_dev && first->st_ino == second->st_ino;

@@ -37,8 +37,14 @@ static void start(oclab_engine *base)
     // Fixed, because PoCL compiles the kernel again for each work-group size that it meets.
     engine->group_size = oclab_group_size(&engine->cl, engine->kernel, GROUP_SIZE);
     base->chunk_size = engine->cl.is_cpu ? CPU_CHUNK_SIZE : GPU_CHUNK_SIZE;
-    // The Oclgrind simulator aborts if two threads run kernels at once.
-    base->lanes = strstr(engine->cl.device_name, "Oclgrind") ? 1 : OCLAB_MAX_LANES;
+    base->lanes = OCLAB_MAX_LANES;
+
+    // The Oclgrind simulator aborts if two threads run kernels at once. And it can see a kernel
+    // go out of bounds only if the buffers have no room to spare.
+    if (strstr(engine->cl.device_name, "Oclgrind")) {
+        base->lanes = 1;
+        base->chunk_size = engine->item_size * engine->group_size;
+    }
 }
 
 static void open_lane(oclab_engine *base, oclab_lane *lane)

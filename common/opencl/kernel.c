@@ -57,12 +57,14 @@ static cl_program build(const oclab_runtime *cl, const oclab_source *source)
         oclab_fail("%s is empty", oclab_quote(source->path).text);
 
     cl_int status;
-    cl_program program = clCreateProgramWithSource(cl->context, source->appendix ? 3 : 1, parts, NULL, &status);
+    cl_program program =
+        clCreateProgramWithSource(cl->context, source->appendix ? 3 : 1, parts, NULL, &status);
     OCLAB_CHECK(status);
 
     // Embedded kernels get -w, or PoCL would count harmless warnings aloud on a cold cache.
-    char *options = oclab_format("-cl-std=CL1.2 -DOCLAB_CPU=%d -DOCLAB_DOUBLES=%d%s %s", cl->is_cpu,
-                                 cl->has_doubles, loaded ? "" : " -w", source->options ? source->options : "");
+    char *options =
+        oclab_format("-cl-std=CL1.2 -DOCLAB_CPU=%d -DOCLAB_DOUBLES=%d%s %s", cl->is_cpu,
+                     cl->has_doubles, loaded ? "" : " -w", source->options ? source->options : "");
     oclab_progress_start("building the kernel", 0);
     status = clBuildProgram(program, 1, &cl->device, options, NULL, NULL);
     oclab_progress_stop();

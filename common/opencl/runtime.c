@@ -66,7 +66,8 @@ oclab_runtime oclab_open(void)
 size_t oclab_int_lanes(const oclab_runtime *cl)
 {
     cl_uint width;
-    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width, NULL));
+    OCLAB_CHECK(
+        clGetDeviceInfo(cl->device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, sizeof width, &width, NULL));
     if (!cl->is_cpu)
         return 1;
     return width >= 16 ? 16 : 8;

@@ -103,8 +103,9 @@ static residue stage_two(const curve *c, point p, uint64_t bound)
     residue product = m.one;
     for (uint64_t reach = STRIDE; reach < bound; reach += STRIDE) {
         for (int j = 0; j < count; j++)
-            product = multiply(m, product, subtract(m, multiply(m, giant.x, small[j].z),
-                                                    multiply(m, small[j].x, giant.z)));
+            product = multiply(
+                m, product,
+                subtract(m, multiply(m, giant.x, small[j].z), multiply(m, small[j].x, giant.z)));
         point next = sum_of(m, following, stride, giant);
         giant = following;
         following = next;

@@ -11,7 +11,8 @@ static bool no_timing;
 
 static const oclab_option options[] = {
     {"svg", "FILE", "also draw the timelines in FILE", .value = &svg_path},
-    {"no-timing", NULL, "print only the checksums, so that stdout can be diffed", .flag = &no_timing},
+    {"no-timing", NULL, "print only the checksums, so that stdout can be diffed",
+     .flag = &no_timing},
     {0},
 };
 

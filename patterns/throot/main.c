@@ -118,7 +118,8 @@ int main(int argc, char **argv)
     searcher search = searcher_open(definition);
     require_digits(&search, digits, 0);
     if (!search.cl.has_doubles && fabs(given.left) + fabs(given.right) > FLT_MAX)
-        oclab_fail("the interval %s is too large for this device's floats", oclab_quote(range).text);
+        oclab_fail("the interval %s is too large for this device's floats",
+                   oclab_quote(range).text);
 
     oclab_progress_start("searching", 0);
     double root = find_root(&search, measure(&search, given.left, given.right), iterations, parts);

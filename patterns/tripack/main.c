@@ -69,7 +69,8 @@ static cl_mem make_map(oclab_runtime *cl, size_t rows)
     return map;
 }
 
-// Runs "gather" or "scatter". The result starts as zeros, which a scatter leaves under the diagonal.
+// Runs "gather" or "scatter". The result starts as zeros, which a scatter leaves under the
+// diagonal.
 static double *move_values(const char *name, matrix from, size_t from_count, size_t to_count)
 {
     oclab_runtime cl = oclab_open();

@@ -29,7 +29,8 @@ static body without_titles(const table *numbers)
 {
     body found = {numbers, numbers->rows, numbers->row_count, 0};
     const table_row *last = &numbers->rows[numbers->row_count - 1];
-    while (found.rows->label && (found.rows->count != last->count || (!last->label && last->count == 1)))
+    while (found.rows->label &&
+           (found.rows->count != last->count || (!last->label && last->count == 1)))
         drop_first_row(&found);
     return found;
 }
@@ -58,8 +59,9 @@ static body find_body(const table *numbers)
 
 static const char *skipped_note(const table *numbers)
 {
-    return numbers->skipped ? oclab_format("\nnote: this was taken for a title: %s", numbers->skipped)
-                            : "";
+    return numbers->skipped
+               ? oclab_format("\nnote: this was taken for a title: %s", numbers->skipped)
+               : "";
 }
 
 static void require_square(const body *found)
@@ -123,7 +125,8 @@ matrix read_packed(const char *path)
         rows++;
     if (packed_size(rows) != count)
         oclab_fail("%zu values make no triangle: %zu rows take %zu, and %zu rows take %zu%s", count,
-                   rows - 1, packed_size(rows - 1), rows, packed_size(rows), skipped_note(&numbers));
+                   rows - 1, packed_size(rows - 1), rows, packed_size(rows),
+                   skipped_note(&numbers));
     if (rows > MOST_ROWS)
         oclab_fail("the matrix has %zu rows: the limit is %d", rows, MOST_ROWS);
     memmove(numbers.cells, numbers.cells + found.rows->first, count * sizeof *numbers.cells);

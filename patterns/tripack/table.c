@@ -49,9 +49,9 @@ static void strip_decoration(char *text)
     for (char *c = text; (c = strpbrk(c, "[]()"));)
         *c = ' ';
     for (char *c = text; (c = strstr(c, "\u00A0"));)
-        memcpy(c, "  ", 2); // NOLINT(bugprone-not-null-terminated-result)
+        memcpy(c, "  ", 2);                          // NOLINT(bugprone-not-null-terminated-result)
     for (char *c = text; (c = strstr(c, "\u2212"));) // the typographic minus
-        memcpy(c, "  -", 3); // NOLINT(bugprone-not-null-terminated-result)
+        memcpy(c, "  -", 3);                         // NOLINT(bugprone-not-null-terminated-result)
 }
 
 static char find_separator(const char *text)
@@ -111,8 +111,8 @@ static value_status parse_cell(reader *in, char *cell, char separator, double *v
 static void add_cell(table *numbers, table_row *row, double value)
 {
     row->count++;
-    numbers->cells = oclab_reserve(numbers->cells, &numbers->cell_capacity,
-                                   row->first + row->count, sizeof value);
+    numbers->cells = oclab_reserve(numbers->cells, &numbers->cell_capacity, row->first + row->count,
+                                   sizeof value);
     numbers->cells[row->first + row->count - 1] = value;
 }
 
@@ -140,7 +140,8 @@ static char *parse_row(reader *in, table *numbers, table_row *row)
             row->label = oclab_format("%s", oclab_quote(cell).text);
         } else if (status != VALUE_OK) {
             if (!problem)
-                problem = oclab_format("column %zu: %s is not a number", column, oclab_quote(cell).text);
+                problem =
+                    oclab_format("column %zu: %s is not a number", column, oclab_quote(cell).text);
         } else {
             if (empty > 0 && row->count > 0 && !problem)
                 problem = oclab_format("column %zu is empty", row->count + 1);
@@ -186,17 +187,20 @@ table read_table(const char *path, size_t widest)
     while (read_line(&in)) {
         add_line(&in, &numbers);
         if (numbers.row_count > most_rows || numbers.cell_count / MOST_ROWS > MOST_ROWS + 8)
-            oclab_fail("the input is too large at line %zu: the limit is %d rows", in.line, MOST_ROWS);
+            oclab_fail("the input is too large at line %zu: the limit is %d rows", in.line,
+                       MOST_ROWS);
     }
     fclose(in.stream);
     free(in.text);
 
     if (in.point_line && in.comma_line)
         oclab_fail("line %zu has a decimal point, but line %zu a decimal comma: use one kind, "
-                   "and no thousands separators", in.point_line, in.comma_line);
+                   "and no thousands separators",
+                   in.point_line, in.comma_line);
     if (in.doubtful_line && !in.comma_line)
         oclab_fail("line %zu has a number like 1,234, which could be a fraction or a thousand: "
-                   "use decimal points, and no thousands separators", in.doubtful_line);
+                   "use decimal points, and no thousands separators",
+                   in.doubtful_line);
     if (numbers.row_count == 0)
         oclab_fail("%s", numbers.skipped ? numbers.skipped : "the input has no numbers");
     return numbers;

@@ -35,7 +35,8 @@ load helpers
 
 @test "a full or closed stdout is a failure" {
     for program in $(programs); do
-        fails 1 "cannot write to standard output" sh -c "$program --help >/dev/full"
+        status=$([ "$program" = oclab-grade ] && echo 2 || echo 1)
+        fails "$status" "cannot write to standard output" sh -c "$program --help >/dev/full"
     done
     echo text >plaintext.txt
     for command in 'task1a 1' task1b 'task2a 1' 'task2b --encrypt 1' task2c 'pamt2 6' debug2; do

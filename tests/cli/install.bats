@@ -9,10 +9,14 @@ STUDENT=$BATS_TEST_DIRNAME/../../examples/student_project
 installed_programs_work() {
     for program in $(programs); do
         [ -s "$1/share/man/man1/$program.1" ]
-        cases=("$ROOT/data/cases/$program"/*/)
-        cmake -DPROGRAM="$1/bin/$program" -DCASE="${cases[0]}" -DWORK="$PWD/case" \
+        [[ $program != oclab-* ]] || continue
+        cases=("$ROOT/data/cases/$program"/*/stdout)
+        cmake -DPROGRAM="$1/bin/$program" -DCASE="${cases[0]%/*}" -DWORK="$PWD/case" \
             -P "$ROOT/tests/run_case.cmake"
     done
+    rm -rf kit
+    "$1/bin/oclab-starter" --solution debug2 kit
+    "$1/bin/oclab-grade" debug2 kit
     fails 1 "$1/share/oclab/plaintext.txt" "$1/bin/task2a" 3
 }
 

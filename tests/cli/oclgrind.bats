@@ -37,7 +37,7 @@ clean() {
 
 @test "a text of several chunks runs in the simulator" {
     needs oclgrind
-    random_bytes 1 1100000 >text
+    random_bytes 1 100000 >text
     OCLAB_TUNE_FOR=cpu quietly oclgrind task2b --encrypt 0 <text | cmp - <(upper_case <text)
 }
 

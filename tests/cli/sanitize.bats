@@ -30,6 +30,11 @@ sanitized() {
     sanitized patterns
 }
 
+# bats test_tags=slow
+@test "the grader's tests pass" {
+    sanitized grader
+}
+
 @test "clsha1's tests pass" {
     sanitized sha1
 }

@@ -15,7 +15,8 @@ static cl_mem create(const oclab_runtime *cl, size_t size, void *contents)
     return buffer;
 }
 
-static void run_block(oclab_runtime *cl, const unsigned char *bytes, bool is_first, cl_uint states[COPIES][5])
+static void run_block(oclab_runtime *cl, const unsigned char *bytes, bool is_first,
+                      cl_uint states[COPIES][5])
 {
     cl_uint words[COPIES][16] = {0};
     for (int copy = 0; copy < COPIES; copy++)
@@ -23,13 +24,17 @@ static void run_block(oclab_runtime *cl, const unsigned char *bytes, bool is_fir
             words[copy][i / 4] = words[copy][i / 4] << 8 | bytes[i];
 
     size_t size = COPIES * sizeof *states;
-    cl_mem buffers[] = {create(cl, sizeof words, words), create(cl, size, states), create(cl, size, states)};
+    cl_mem buffers[] = {create(cl, sizeof words, words), create(cl, size, states),
+                        create(cl, size, states)};
     cl_uint last = is_first ? 1 : 2;
-    cl_kernel kernel = oclab_kernel(cl, &sha1_cl, is_first ? "sha1_first_block" : "sha1_next_block");
+    cl_kernel kernel =
+        oclab_kernel(cl, &sha1_cl, is_first ? "sha1_first_block" : "sha1_next_block");
     for (cl_uint i = 0; i <= last; i++)
         OCLAB_CHECK(clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]));
-    OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){COPIES}, NULL, 0, NULL, NULL));
-    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, buffers[last], CL_TRUE, 0, size, states, 0, NULL, NULL));
+    OCLAB_CHECK(
+        clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &(size_t){COPIES}, NULL, 0, NULL, NULL));
+    OCLAB_CHECK(
+        clEnqueueReadBuffer(cl->queue, buffers[last], CL_TRUE, 0, size, states, 0, NULL, NULL));
 
     OCLAB_CHECK(clReleaseKernel(kernel));
     for (int i = 0; i < 3; i++)

@@ -35,8 +35,9 @@ TEST(products_of_random_primes_give_those_primes_back)
         size_t count = 0;
         for (;;) {
             bool repeat = count > 0 && oclab_random_between(&random, 0, 3) == 0;
-            uint64_t p = repeat ? chosen[count - 1]
-                                : random_prime(&random, oclab_random_between(&random, 2 + i % 20, 31));
+            uint64_t p = repeat
+                             ? chosen[count - 1]
+                             : random_prime(&random, oclab_random_between(&random, 2 + i % 20, 31));
             if (n > INT64_MAX / p)
                 break;
             n *= chosen[count++] = p;

@@ -19,6 +19,7 @@ extern "C" {
 #include <oclab/progress.h>
 #include <oclab/prompt.h>
 #include <oclab/random.h>
+#include <oclab/shipped.h>
 #include <oclab/simd.h>
 #include <oclab/text.h>
 #include <oclab/timeline.h>

@@ -25,6 +25,7 @@ typedef struct {
     const char *summary;     // one line, in lower case
     const char *description; // a blank line separates paragraphs
     const char *example;     // one command a line
+    const char *exit_status; // if it isn't the usual 0, 1 and 2
     const oclab_option *options[OCLAB_MAX_OPTION_GROUPS];
 } oclab_program;
 

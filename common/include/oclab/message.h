@@ -10,10 +10,13 @@
 // The name that starts every message.
 extern const char *oclab_program_name;
 
+// The exit status of oclab_fail(): 1, unless the program gives that another meaning.
+extern int oclab_failure_status;
+
 // Prints "program: message" and goes on.
 OCLAB_PRINTF void oclab_note(const char *format, ...);
 
-// Prints "program: message" and exits with status 1. Any thread may call it.
+// Prints "program: message" and exits. Any thread may call it.
 OCLAB_NORETURN OCLAB_PRINTF void oclab_fail(const char *format, ...);
 
 // The same for a wrong command line: points to --help and exits with status 2.

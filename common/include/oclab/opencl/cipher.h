@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
     const oclab_source *source;
-    const char *plain_kernel; // takes one uchar16 per work-item
-    const char *tuned_kernel; // optional
+    const char *plain_kernel;    // takes one uchar16 per work-item
+    const char *tuned_kernel;    // optional
     size_t cpu_bytes, gpu_bytes; // what a work-item of the tuned kernel takes: a power of two
     // Sets the kernel's arguments and enqueues it. Only one call runs at a time.
     void (*enqueue)(const oclab_chunk *chunk, const void *key);

@@ -1,0 +1,87 @@
+#include "compare.h"
+
+#include "show.h"
+
+enum { CONTEXT = 60 };
+
+matches find_matches(const char *pattern, bytes text)
+{
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
+        oclab_fail("%s is not a valid regular expression", oclab_quote(pattern).text);
+
+    matches found = {0};
+    size_t capacity = 0;
+    for (size_t at = 0; at <= text.size;) {
+        regmatch_t span = {(regoff_t)at, (regoff_t)text.size};
+        if (regexec(&compiled, text.data, 1, &span, REG_STARTEND) != 0)
+            break;
+        found.spans = oclab_reserve(found.spans, &capacity, found.count + 1, sizeof span);
+        found.spans[found.count++] = span;
+        at = (size_t)span.rm_eo + (span.rm_eo == span.rm_so);
+    }
+    regfree(&compiled);
+    keep(found.spans);
+    return found;
+}
+
+static char *show_line(bytes text, size_t at)
+{
+    if (at >= text.size && (at == 0 || text.data[text.size - 1] == '\n'))
+        return format("(the end)");
+    size_t start = at, end = at;
+    while (start > 0 && text.data[start - 1] != '\n' &&
+           (at - start < CONTEXT || (text.data[start] & 0xC0) == 0x80))
+        start--;
+    while (end < text.size && end - at < CONTEXT && text.data[end++] != '\n')
+        continue;
+    bool cut_start = start > 0 && text.data[start - 1] != '\n';
+    bool cut_end = end < text.size && text.data[end - 1] != '\n';
+    return format("%s\"%s\"%s", cut_start ? "..." : "",
+                  visible((bytes){text.data + start, end - start}, false), cut_end ? "..." : "");
+}
+
+char *describe_difference(const char *name, bytes expected, size_t expected_at, bytes got,
+                          size_t got_at)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < got_at; i++)
+        line += got.data[i] == '\n';
+    return format("%s differs at line %zu\n  expected: %s\n  got:      %s", name, line,
+                  show_line(expected, expected_at), show_line(got, got_at));
+}
+
+char *compare_bytes(const char *name, bytes expected, bytes got)
+{
+    size_t at = 0;
+    while (at < expected.size && at < got.size && expected.data[at] == got.data[at])
+        at++;
+    return at == expected.size && at == got.size ? NULL
+                                                 : describe_difference(name, expected, at, got, at);
+}
+
+// Within a match, each number becomes one #.
+static bytes apply_mask(bytes text, const char *mask)
+{
+    matches found = find_matches(mask, text);
+    bytes masked = {keep(oclab_allocate(text.size + 1, 1)), 0};
+    for (size_t at = 0, next = 0; at < text.size; at++) {
+        while (next < found.count && at >= (size_t)found.spans[next].rm_eo)
+            next++;
+        bool inside = next < found.count && at >= (size_t)found.spans[next].rm_so;
+        if (!inside || !strchr("0123456789.", text.data[at]))
+            masked.data[masked.size++] = text.data[at];
+        else if (masked.size == 0 || masked.data[masked.size - 1] != '#')
+            masked.data[masked.size++] = '#';
+    }
+    return masked;
+}
+
+char *compare_masked(const char *name, bytes expected, bytes got, const list *masks)
+{
+    for (size_t i = 0; i < masks->count; i++) {
+        expected = apply_mask(expected, masks->items[i]);
+        got = apply_mask(got, masks->items[i]);
+    }
+    return compare_bytes(name, expected, got);
+}

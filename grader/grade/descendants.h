@@ -1,0 +1,15 @@
+// The processes that descend from this one, found through /proc.
+#ifndef GRADE_DESCENDANTS_H
+#define GRADE_DESCENDANTS_H
+
+typedef struct {
+    int processes; // still running
+    unsigned long long resident_bytes;
+} usage;
+
+usage measure_descendants(void);
+
+// Returns once all are dead and reaped.
+void kill_descendants(void);
+
+#endif

@@ -1,0 +1,17 @@
+// Printing what grade() returns.
+#ifndef GRADE_REPORT_H
+#define GRADE_REPORT_H
+
+#include "course.h"
+
+bool has_full_marks(const json_t *report);
+
+void print_text(const json_t *report);
+void print_json(const json_t *report);
+void print_gradescope(const json_t *report);
+void print_junit(const json_t *report);
+
+void print_csv_heading(const json_t *report);
+void print_csv_row(const json_t *report, const char *name);
+
+#endif

@@ -1,0 +1,174 @@
+#include "course.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { LARGEST_FILE = 64 << 20, DEEPEST = 64 };
+
+char *join(const char *folder, const char *name)
+{
+    return format("%s/%s", folder, name);
+}
+
+const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *absolute(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    if (!resolved)
+        oclab_fail("cannot find %s: %s", oclab_quote(path).text, strerror(errno));
+    return keep(resolved);
+}
+
+list entries(const char *folder)
+{
+    list names = {0};
+    struct dirent **found = NULL;
+    int count = scandir(folder, &found, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = found[i]->d_name;
+        if (name[0] != '.' && strcmp(name, "__MACOSX") != 0) // macOS adds that to a zip
+            push(&names, format("%s", name));
+        free(found[i]);
+    }
+    free(found);
+    return names;
+}
+
+list files_under(const char *folder)
+{
+    list files = {0}, prefixes = {0};
+    push(&prefixes, "");
+    for (size_t i = 0; i < prefixes.count; i++) {
+        list names = entries(join(folder, prefixes.items[i]));
+        for (size_t j = 0; j < names.count; j++) {
+            const char *relative = format("%s%s", prefixes.items[i], names.items[j]);
+            struct stat status;
+            if (lstat(join(folder, relative), &status) != 0)
+                continue;
+            if (S_ISDIR(status.st_mode))
+                push(&prefixes, format("%s/", relative));
+            else if (S_ISREG(status.st_mode))
+                push(&files, relative);
+        }
+    }
+    return files;
+}
+
+bytes read_start(const char *path, size_t limit)
+{
+    bytes content = {0};
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); // a FIFO must not stall us
+    if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+        size_t size = (uint64_t)status.st_size < limit ? (size_t)status.st_size : limit;
+        content.data = keep(oclab_allocate(size + 1, 1));
+        for (ssize_t count;
+             (count = read(fd, content.data + content.size, size - content.size)) > 0;)
+            content.size += (size_t)count;
+    }
+    if (fd >= 0)
+        close(fd);
+    return content;
+}
+
+bytes read_file(const char *path)
+{
+    bytes content = read_start(path, LARGEST_FILE + 1);
+    if (!content.data)
+        oclab_fail("cannot read %s", oclab_quote(path).text);
+    if (content.size > LARGEST_FILE)
+        oclab_fail("%s is too large: the limit is %d bytes", oclab_quote(path).text, LARGEST_FILE);
+    return content;
+}
+
+static void make_parents(const char *path)
+{
+    char *copy = format("%s", path);
+    for (char *slash = copy; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(copy, ACCESSPERMS) != 0 && !is_folder(copy))
+            oclab_fail("cannot make the folder %s: %s", oclab_quote(copy).text, strerror(errno));
+    }
+}
+
+void make_folder(const char *path)
+{
+    make_parents(join(path, ""));
+}
+
+void write_file(const char *path, bytes content)
+{
+    make_parents(path);
+    FILE *file = fopen(path, "we");
+    if (!file || fwrite(content.data, 1, content.size, file) != content.size || fclose(file) != 0)
+        oclab_fail("cannot write %s: %s", oclab_quote(path).text, strerror(errno));
+}
+
+void write_text(const char *path, const char *text)
+{
+    write_file(path, (bytes){(char *)text, strlen(text)});
+}
+
+void copy_file(const char *from, const char *to)
+{
+    size_t mark = pool_mark();
+    write_file(to, read_file(from));
+    if (access(from, X_OK) == 0)
+        chmod(to, S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH);
+    pool_release(mark);
+}
+
+void copy_folder(const char *from, const char *to)
+{
+    list files = files_under(from);
+    for (size_t i = 0; i < files.count; i++)
+        copy_file(join(from, files.items[i]), join(to, files.items[i]));
+}
+
+// By descriptor, and restoring our rights, since a submission may have left anything here.
+static void remove_at(int parent, const char *name, int depth) // NOLINT(misc-no-recursion)
+{
+    if (unlinkat(parent, name, 0) == 0 || errno != EISDIR || depth == DEEPEST)
+        return;
+    fchmodat(parent, name, S_IRWXU, 0);
+    DIR *folder = fdopendir(openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            remove_at(dirfd(folder), entry->d_name, depth + 1);
+    closedir(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void remove_folder(const char *path)
+{
+    remove_at(AT_FDCWD, path, 0);
+}
+
+char *source_path(const char *relative)
+{
+    char *source = keep(oclab_shipped_path("source"));
+    if (!source)
+        oclab_fail("cannot find share/oclab/source, which is installed with this program");
+    return join(source, relative);
+}

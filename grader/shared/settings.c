@@ -1,0 +1,31 @@
+#include "course.h"
+
+#include <stdarg.h>
+
+enum { LARGEST_SETTINGS = 1 << 20 };
+
+json_t *load_settings(const char *path, bool optional)
+{
+    static json_t *loaded; // keeps each for as long as the program runs
+    if (!loaded)
+        loaded = json_array();
+
+    const char *text =
+        optional && !is_file(path) ? "{}" : keep(oclab_text_load(path, LARGEST_SETTINGS));
+    json_error_t error;
+    json_t *settings = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    if (!settings)
+        oclab_fail("%s:%d:%d: %s", path, error.line, error.column, error.text);
+    json_array_append_new(loaded, settings);
+    return settings;
+}
+
+void unpack(json_t *object, const char *path, const char *layout, ...)
+{
+    json_error_t error;
+    va_list arguments;
+    va_start(arguments, layout);
+    if (json_vunpack_ex(object, &error, JSON_STRICT, layout, arguments) != 0)
+        oclab_fail("%s: %s", path, error.text);
+    va_end(arguments);
+}

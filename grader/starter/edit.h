@@ -1,0 +1,14 @@
+// The changes that turn a reference source into a kit's. Each fails the program unless it finds
+// its place exactly once, so a kit can't silently drift from the reference.
+#ifndef STARTER_EDIT_H
+#define STARTER_EDIT_H
+
+#include "course.h"
+
+// Where `part` is in the text of the file `name`.
+const char *find_once(const char *name, const char *text, const char *part);
+
+// docs/starter-kits.md describes the edits.
+const char *apply_edits(const char *name, const char *text, json_t *edits);
+
+#endif

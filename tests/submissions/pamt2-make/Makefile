@@ -1,0 +1,2 @@
+factors: main.c
+	gcc -fopenmp main.c -o factors

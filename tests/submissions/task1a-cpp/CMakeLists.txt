@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.10)
+project(lab1 CXX)
+find_package(OpenCL REQUIRED)
+add_executable(lab1 lab1.cpp)
+target_link_libraries(lab1 OpenCL::OpenCL)
