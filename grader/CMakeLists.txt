@@ -20,18 +20,21 @@ foreach(tool grade starter)
 endforeach()
 
 # Both tools work from the sources, which they find at share/oclab/source.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/oclab/source")
+set(source_folder ${CMAKE_INSTALL_DATADIR}/oclab/source)
 foreach(entry CMakeLists.txt LICENSE cmake common kernels grader ${program_folders})
   cmake_path(GET entry PARENT_PATH parent)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/oclab/source/${parent}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${entry}"
        "${PROJECT_BINARY_DIR}/share/oclab/source/${entry}" SYMBOLIC)
-  set(kind FILES)
   if(IS_DIRECTORY "${PROJECT_SOURCE_DIR}/${entry}")
-    set(kind DIRECTORY)
+    install(
+      DIRECTORY "${PROJECT_SOURCE_DIR}/${entry}"
+      DESTINATION ${source_folder}/${parent}
+      COMPONENT programs)
+  else()
+    install(
+      FILES "${PROJECT_SOURCE_DIR}/${entry}"
+      DESTINATION ${source_folder}
+      COMPONENT programs)
   endif()
-  install(
-    ${kind} "${PROJECT_SOURCE_DIR}/${entry}"
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/oclab/source/${parent}
-    COMPONENT programs)
 endforeach()

@@ -119,6 +119,18 @@ static bool cross_token(frontier *now, token wanted, bytes expected, const token
     return next.last != 0;
 }
 
+// For the report: where the wanted kind of token first starts a line.
+static size_t likely_end_of_gap(const frontier *now, token wanted, const tokens *seen, bytes got)
+{
+    for (size_t at = now->first + 1; at <= now->last && at < seen->count; at++) {
+        size_t before = seen->items[at - 1].at;
+        if (seen->items[at].kind == wanted.kind &&
+            memchr(got.data + before, '\n', seen->items[at].at - before))
+            return at;
+    }
+    return now->first;
+}
+
 char *compare_loosely(const char *name, bytes expected, bytes got, const list *masks,
                       const list *free_text)
 {
@@ -133,7 +145,9 @@ char *compare_loosely(const char *name, bytes expected, bytes got, const list *m
         if (pattern.items[i].kind == GAP) {
             cross_gap(&now, &seen);
         } else if (!cross_token(&now, pattern.items[i], expected, &seen, got)) {
-            size_t at = i > 0 && pattern.items[i - 1].kind == GAP ? now.first : now.last;
+            size_t at = now.last;
+            if (i > 0 && pattern.items[i - 1].kind == GAP)
+                at = likely_end_of_gap(&now, pattern.items[i], &seen, got);
             return describe_difference(name, expected, pattern.items[i].at, got, seen.items[at].at);
         }
     }

@@ -1,5 +1,6 @@
 #include "grade.h"
 
+#include "report.h"
 #include "show.h"
 #include <math.h>
 
@@ -95,28 +96,27 @@ static void run_checks(trial *now, const char *path, json_t *checks)
     }
 }
 
+// The check's weight if it counts towards the part, and else 0.
+static double weight_in(const part *owner, const json_t *check)
+{
+    bool counts = strcmp(text_of(check, "part"), owner->name) == 0 && !has_status(check, "skipped");
+    return counts ? number_of(check, "weight") : 0;
+}
+
 // Shares the part's marks between its checks by weight. Returns the part's entry in the report.
 static json_t *mark_part(const part *owner, const submission *work, json_t *checks)
 {
     double total = 0, passed = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        size_t i;
-        json_t *check;
-        json_array_foreach (checks, i, check) {
-            if (strcmp(json_string_value(json_object_get(check, "part")), owner->name) != 0)
-                continue;
-            const char *status = json_string_value(json_object_get(check, "status"));
-            double weight =
-                strcmp(status, "skipped") ? json_number_value(json_object_get(check, "weight")) : 0;
-            if (pass == 0) {
-                total += weight;
-                passed += strcmp(status, "passed") == 0 ? weight : 0;
-            } else {
-                json_object_set_new(check, "marks",
-                                    json_real(weight > 0 ? owner->marks * weight / total : 0));
-            }
-        }
+    size_t i;
+    json_t *check;
+    json_array_foreach (checks, i, check) {
+        total += weight_in(owner, check);
+        passed += has_status(check, "passed") ? weight_in(owner, check) : 0;
     }
+    json_array_foreach (checks, i, check)
+        if (weight_in(owner, check) > 0)
+            json_object_set_new(check, "marks",
+                                json_real(owner->marks * weight_in(owner, check) / total));
 
     bool is_ours = work->is_lone_kernel && owner->kind == FOR_HOST;
     const char *status = "marked";

@@ -5,18 +5,18 @@
 #define EACH(item, report, key)                                                                    \
     for (size_t i = 0; ((item) = json_array_get(json_object_get(report, key), i)); i++)
 
-static const char *text_of(const json_t *object, const char *key)
+const char *text_of(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
-static double number_of(const json_t *object, const char *key)
+double number_of(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
 }
 
-static bool is(const json_t *object, const char *status)
+bool has_status(const json_t *object, const char *status)
 {
     return strcmp(text_of(object, "status"), status) == 0;
 }
@@ -26,7 +26,7 @@ static int count_checks(const json_t *report, const char *status)
     int count = 0;
     const json_t *check;
     EACH (check, report, "checks")
-        count += is(check, status);
+        count += has_status(check, status);
     return count;
 }
 
@@ -49,9 +49,9 @@ static const char *summary(const json_t *report)
     EACH (owner, report, "parts") {
         const char *result =
             format("%g / %g", number_of(owner, "score"), number_of(owner, "marks"));
-        if (!is(owner, "marked"))
+        if (!has_status(owner, "marked"))
             result = format("%s (%g marks%s)", text_of(owner, "status"), number_of(owner, "marks"),
-                            is(owner, "unmarked") ? ", for a person to give" : "");
+                            has_status(owner, "unmarked") ? ", for a person to give" : "");
         lines = format("%s%s: %s\n", lines, text_of(owner, "name"), result);
     }
     return format("%sTotal: %g / %g", lines, number_of(report, "score"),
@@ -65,11 +65,11 @@ void print_text(const json_t *report)
     const json_t *check;
     EACH (check, report, "checks") {
         printf("%s %s\n",
-               is(check, "passed")   ? "pass"
-               : is(check, "failed") ? "FAIL"
-                                     : "skip",
+               has_status(check, "passed")   ? "pass"
+               : has_status(check, "failed") ? "FAIL"
+                                             : "skip",
                text_of(check, "name"));
-        char *rest = is(check, "passed") ? NULL : format("%s", details(check));
+        char *rest = has_status(check, "passed") ? NULL : format("%s", details(check));
         for (const char *line; (line = strsep(&rest, "\n"));)
             printf("     %s\n", line);
     }
@@ -89,13 +89,13 @@ void print_gradescope(const json_t *report)
     EACH (check, report, "checks") {
         double marks = number_of(check, "marks");
         json_array_append_new(
-            tests,
-            json_pack("{s:s, s:f, s:f, s:s, s:s, s:s}", "name",
-                      format("%s: %s", text_of(check, "part"), text_of(check, "name")), "score",
-                      is(check, "passed") ? marks : 0, "max_score", marks, "status",
-                      is(check, "failed") ? "failed" : "passed", "output",
-                      format("%s%s", is(check, "skipped") ? "skipped: " : "", details(check)),
-                      "output_format", "text"));
+            tests, json_pack("{s:s, s:f, s:f, s:s, s:s, s:s}", "name",
+                             format("%s: %s", text_of(check, "part"), text_of(check, "name")),
+                             "score", has_status(check, "passed") ? marks : 0, "max_score", marks,
+                             "status", has_status(check, "failed") ? "failed" : "passed", "output",
+                             format("%s%s", has_status(check, "skipped") ? "skipped: " : "",
+                                    details(check)),
+                             "output_format", "text"));
     }
     json_t *results = json_pack("{s:f, s:s, s:s, s:o}", "score", number_of(report, "score"),
                                 "output", summary(report), "output_format", "text", "tests", tests);
@@ -124,8 +124,8 @@ void print_junit(const json_t *report)
         printf("  <testcase classname=\"%s\" name=\"%s\">", xml(text_of(check, "part")),
                xml(text_of(check, "name")));
         const char *message = text_of(check, "message"),
-                   *element = is(check, "failed") ? "failure" : "skipped";
-        if (!is(check, "passed"))
+                   *element = has_status(check, "failed") ? "failure" : "skipped";
+        if (!has_status(check, "passed"))
             printf("<%s message=\"%s\">%s</%s>", element,
                    xml(format("%.*s", (int)strcspn(message, "\n"), message)), xml(details(check)),
                    element);
@@ -150,7 +150,7 @@ void print_csv_heading(const json_t *report)
     const json_t *owner;
     EACH (owner, report, "parts")
         print_text_cell(format("%s (%g%s)", text_of(owner, "name"), number_of(owner, "marks"),
-                               is(owner, "unmarked") ? ", unmarked" : ""),
+                               has_status(owner, "unmarked") ? ", unmarked" : ""),
                         ',');
     puts("seed,failed checks");
 }
@@ -161,11 +161,11 @@ void print_csv_row(const json_t *report, const char *name)
     printf("%g,%g,", number_of(report, "score"), number_of(report, "marks"));
     const json_t *item;
     EACH (item, report, "parts")
-        printf(is(item, "marked") ? "%g," : ",", number_of(item, "score"));
+        printf(has_status(item, "marked") ? "%g," : ",", number_of(item, "score"));
 
     const char *failed = "";
     EACH (item, report, "checks")
-        if (is(item, "failed"))
+        if (has_status(item, "failed"))
             failed = format("%s%s%s", failed, *failed ? " " : "", text_of(item, "name"));
     printf("%.0f,", number_of(report, "seed"));
     print_text_cell(failed, '\n');

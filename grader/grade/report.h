@@ -4,6 +4,11 @@
 
 #include "course.h"
 
+// Fields of a report, a part or a check. A missing one is empty or 0.
+const char *text_of(const json_t *object, const char *key);
+double number_of(const json_t *object, const char *key);
+bool has_status(const json_t *object, const char *status);
+
 bool has_full_marks(const json_t *report);
 
 void print_text(const json_t *report);

@@ -66,14 +66,15 @@ static void require_digits(const searcher *search, int digits, double root)
                    digits, search->cl.has_doubles ? "doubles" : "floats", most, most);
 }
 
-static interval iterate(searcher *search, interval now, long long iterations, cl_uint parts)
+static interval iterate(searcher *search, interval now, long long iterations, cl_uint parts,
+                        bool show)
 {
     for (long long i = 1; i <= iterations; i++) {
         interval next = narrow(search, now, parts);
         if (next.left == now.left && next.right == now.right) // no number lies between the ends
             break;
         now = next;
-        if (trace)
+        if (show)
             fprintf(stderr, "iteration %lld: [%.17g, %.17g]\n", i, now.left, now.right);
     }
     return now;
@@ -90,19 +91,38 @@ static bool root_is_at_right_end(searcher *search, interval last)
     return last.f_right > 0 ? just_inside <= 0 : just_inside >= 0;
 }
 
+// At a pole the sign changes too. Followed to the last digit, f grows there instead of vanishing.
+static void reject_pole(searcher *search, interval first, interval last)
+{
+    interval closest = iterate(search, last, LLONG_MAX, 256, false);
+    double ordinary = fmax(1e3, fmin(fabs(first.f_left), fabs(first.f_right)));
+    if (fmin(fabs(closest.f_left), fabs(closest.f_right)) > ordinary)
+        oclab_fail("the sign changes at x = %g, but that is a pole, not a root", closest.right);
+}
+
+// A function that has underflowed is zero too, but not at one point alone.
+static double root_at_end(searcher *search, interval first)
+{
+    double margin = (first.right - first.left) / 1024;
+    interval inner = measure(search, first.left + margin, first.right - margin);
+    bool at_left = first.f_left == 0;
+    if ((at_left ? inner.f_left : inner.f_right) == 0)
+        oclab_fail("no sign change: f is 0, or too small to tell from 0, all around x = %g\n"
+                   "hint: choose another --interval",
+                   at_left ? first.left : first.right);
+    return at_left ? first.left : first.right;
+}
+
 static double find_root(searcher *search, interval first, long long iterations, cl_uint parts)
 {
     if (first.f_left == 0 || first.f_right == 0)
-        return first.f_left == 0 ? first.left : first.right;
+        return root_at_end(search, first);
     if ((first.f_left > 0) == (first.f_right > 0))
         oclab_fail("no sign change: f(%g) = %g and f(%g) = %g\nhint: choose another --interval",
                    first.left, first.f_left, first.right, first.f_right);
 
-    interval last = iterate(search, first, iterations, parts);
-    bool is_narrow = last.right - last.left < 1e-6 * (first.right - first.left);
-    if (is_narrow && fabs(last.f_left) > fabs(first.f_left) &&
-        fabs(last.f_right) > fabs(first.f_right) && fabs(last.f_right - last.f_left) > 1e3)
-        oclab_fail("the sign changes at x = %g, but that is a pole, not a root", last.left);
+    interval last = iterate(search, first, iterations, parts, trace);
+    reject_pole(search, first, last);
     return root_is_at_right_end(search, last) ? last.right : last.left;
 }
 

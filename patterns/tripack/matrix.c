@@ -10,10 +10,10 @@ typedef struct {
     size_t count, index_columns;
 } body;
 
-static bool counts_from(const double *values, size_t count, size_t stride, double start)
+static bool counts_from(const double *values, size_t count, double start)
 {
     for (size_t i = 0; i < count; i++)
-        if (values[i * stride] != start + (double)i)
+        if (values[i] != start + (double)i)
             return false;
     return true;
 }
@@ -32,36 +32,45 @@ static body without_titles(const table *numbers)
     while (found.rows->label &&
            (found.rows->count != last->count || (!last->label && last->count == 1)))
         drop_first_row(&found);
+    if (found.rows->line < numbers->skipped_line)
+        oclab_fail("line %zu, %s", numbers->skipped_line, numbers->skipped);
     return found;
 }
 
-// pandas numbers the columns, and both it and R number the rows.
+// A header may be numbers too: pandas counts the columns from 0, and R from 1. Over a column of row
+// names, a header has an empty cell or none.
 static body find_body(const table *numbers)
 {
     body found = without_titles(numbers);
-    size_t width = found.rows[found.count - 1].count;
-    const double *top = numbers->cells + found.rows->first;
+    const table_row *first = found.rows, *last = &found.rows[found.count - 1];
+    const double *top = numbers->cells + first->first;
 
-    bool has_blank_corner = found.count > 1 && found.rows->blanks == 1 &&
-                            counts_from(top + 1, found.rows->count - 1, 1, top[1] != 0);
-    bool numbers_columns = width > 1 && found.count == width + 1 && found.rows->count == width &&
-                           counts_from(top, width, 1, 0);
-    if (has_blank_corner || numbers_columns)
+    bool has_blank_corner = found.count > 1 && first->blanks == 1 && first->count > 1 &&
+                            counts_from(top + 1, first->count - 1, top[1] != 0);
+    bool names_columns = !first->label && first->count == last->count &&
+                         found.count == last->count + 1 &&
+                         (last->label || (last->count > 1 && counts_from(top, last->count, 0)));
+    if (has_blank_corner || names_columns)
         drop_first_row(&found);
 
-    top = numbers->cells + found.rows->first;
-    bool is_full = numbers->cell_count - found.rows->first == found.count * width;
-    if ((numbers->has_header || has_blank_corner) && is_full && width == found.count + 1 &&
-        counts_from(top, found.count, width, top[0] != 0))
+    if ((has_blank_corner || numbers->has_blank_corner) && !last->label &&
+        last->count == found.count + 1)
         found.index_columns = 1;
     return found;
 }
 
-static const char *skipped_note(const table *numbers)
+// A first row with a mistake in it can pass for a title, so say what was left out.
+static const char *skipped_note(const body *found)
 {
-    return numbers->skipped
-               ? oclab_format("\nnote: this was taken for a title: %s", numbers->skipped)
-               : "";
+    const char *note = "\nnote: this was taken for a title: line";
+    const table_row *dropped = found->rows > found->numbers->rows ? found->rows - 1 : NULL;
+    if (dropped && dropped->label && dropped->line > found->numbers->skipped_line)
+        return oclab_format("%s %zu, column 1: %s is not a number", note, dropped->line,
+                            oclab_quote(dropped->label).text);
+    if (found->numbers->skipped)
+        return oclab_format("%s %zu, %s", note, found->numbers->skipped_line,
+                            found->numbers->skipped);
+    return "";
 }
 
 static void require_square(const body *found)
@@ -70,14 +79,15 @@ static void require_square(const body *found)
     for (size_t i = 0; i < found->count; i++) {
         const table_row *row = &found->rows[i];
         if (row->label && !(found->rows[0].label && found->rows[found->count - 1].label))
-            oclab_fail("line %zu, column 1: %s is not a number", row->line, row->label);
+            oclab_fail("line %zu, column 1: %s is not a number", row->line,
+                       oclab_quote(row->label).text);
         if (row->count != width)
             oclab_fail("row %zu (line %zu) has %zu columns, but row 1 has %zu", i + 1, row->line,
                        row->count, width);
     }
     if (width - found->index_columns != found->count)
         oclab_fail("the matrix is not square: it has %zu rows and %zu columns%s", found->count,
-                   width, skipped_note(found->numbers));
+                   width, skipped_note(found));
     if (found->count > MOST_ROWS)
         oclab_fail("the matrix has %zu rows: the limit is %d", found->count, MOST_ROWS);
 }
@@ -114,10 +124,18 @@ matrix read_packed(const char *path)
 {
     table numbers = read_table(path, packed_size(MOST_ROWS));
     body found = without_titles(&numbers);
-    for (const table_row *row = found.rows; row < found.rows + found.count; row++)
-        if (row->label || row->blanks)
+    bool is_named =
+        found.rows->label && found.rows->count == 1 && found.rows[found.count - 1].label;
+    bool is_two_columns = found.count > 1;
+    for (const table_row *row = found.rows; row < found.rows + found.count; row++) {
+        if ((row->label && !is_named) || row->blanks)
             oclab_fail("line %zu, column 1: %s is not a number", row->line,
-                       row->label ? row->label : "an empty cell");
+                       row->label ? oclab_quote(row->label).text : "an empty cell");
+        is_two_columns &= row->count == 2;
+    }
+    if (is_two_columns)
+        oclab_fail("every line has two values, which could be row numbers or decimal commas: "
+                   "put the vector on one line, or use one value to a line and decimal points");
 
     size_t count = numbers.cell_count - found.rows->first;
     size_t rows = 1;
@@ -125,8 +143,7 @@ matrix read_packed(const char *path)
         rows++;
     if (packed_size(rows) != count)
         oclab_fail("%zu values make no triangle: %zu rows take %zu, and %zu rows take %zu%s", count,
-                   rows - 1, packed_size(rows - 1), rows, packed_size(rows),
-                   skipped_note(&numbers));
+                   rows - 1, packed_size(rows - 1), rows, packed_size(rows), skipped_note(&found));
     if (rows > MOST_ROWS)
         oclab_fail("the matrix has %zu rows: the limit is %d", rows, MOST_ROWS);
     memmove(numbers.cells, numbers.cells + found.rows->first, count * sizeof *numbers.cells);

@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "cells.h"
 #include "value.h"
 #include <ctype.h>
 #include <oclab/base.h>
@@ -11,6 +12,7 @@ typedef struct {
     FILE *stream;
     char *text;
     size_t capacity, line, widest;
+    char separator; // of the last row that had a decimal comma
     // The first line with a decimal mark of each kind. 1,234 between tabs could be a thousand.
     size_t point_line, comma_line, doubtful_line;
 } reader;
@@ -38,57 +40,6 @@ static bool read_line(reader *in)
     return next != EOF || length > 0;
 }
 
-// Blanks out what only decorates the numbers: comments, R's "[1,]", brackets, no-break spaces.
-static void strip_decoration(char *text)
-{
-    if (text[strspn(text, " \t")] == '#')
-        text[0] = '\0';
-    int r_label = 0;
-    if (sscanf(text, " [%*[0-9],]%n", &r_label) == 0 && r_label > 0)
-        memset(text, ' ', (size_t)r_label);
-    for (char *c = text; (c = strpbrk(c, "[]()"));)
-        *c = ' ';
-    for (char *c = text; (c = strstr(c, "\u00A0"));)
-        memcpy(c, "  ", 2);                          // NOLINT(bugprone-not-null-terminated-result)
-    for (char *c = text; (c = strstr(c, "\u2212"));) // the typographic minus
-        memcpy(c, "  -", 3);                         // NOLINT(bugprone-not-null-terminated-result)
-}
-
-static char find_separator(const char *text)
-{
-    bool quoted = false, has_tab = false, has_comma = false;
-    for (const char *c = text; *c; c++) {
-        quoted ^= *c == '"';
-        if (!quoted && *c == ';')
-            return ';';
-        // A tab next to a comma, or before the first cell of a CSV line, is only padding.
-        has_tab |= !quoted && *c == '\t' && c > text && c[-1] != ',' && c[-1] != '\t' && c[1];
-        has_comma |= !quoted && *c == ',';
-    }
-    if (!has_comma)
-        return ' ';
-    return has_tab ? '\t' : ',';
-}
-
-// Cuts the next cell out of the line, without its quotes and padding. NULL at the end.
-static char *next_cell(char **rest, char separator)
-{
-    if (!*rest)
-        return NULL;
-    char *start = *rest + strspn(*rest, separator == '\t' || separator == ' ' ? " " : " \t");
-    char *end = start;
-    for (bool quoted = false; *end; end++) {
-        quoted ^= *end == '"';
-        if (!quoted && (*end == separator || (separator == ' ' && *end == '\t')))
-            break;
-    }
-    *rest = *end ? end + 1 : NULL;
-    while (end > start && strchr(" \t\"", end[-1]))
-        end--;
-    *end = '\0';
-    return start + strspn(start, " \"");
-}
-
 static value_status parse_cell(reader *in, char *cell, char separator, double *value)
 {
     char *comma = strchr(cell, ',');
@@ -100,6 +51,8 @@ static value_status parse_cell(reader *in, char *cell, char separator, double *v
     if (status != VALUE_OK || !(comma || strchr(cell, '.')))
         return status;
 
+    if (comma)
+        in->separator = separator;
     size_t *first_line = comma ? &in->comma_line : &in->point_line;
     if (comma && separator != ';' && strlen(comma) == 4 && cell[*cell == '-'] != '0')
         first_line = &in->doubtful_line;
@@ -116,60 +69,91 @@ static void add_cell(table *numbers, table_row *row, double value)
     numbers->cells[row->first + row->count - 1] = value;
 }
 
-// Reads the line's cells into `row`. Returns a new string that says what is wrong, or NULL.
-static char *parse_row(reader *in, table *numbers, table_row *row)
+// R quotes a row's name, even if that is a number, and never its values.
+static bool is_quoted_name(const cell_cutter *cutter, const char *cell)
 {
-    char separator = find_separator(in->text);
-    char *rest = in->text, *problem = NULL;
-    size_t empty = 0;
-    for (char *cell; (cell = next_cell(&rest, separator));) {
-        if (!*cell) {
-            empty += separator != ' ' || row->count == 0;
-            continue;
-        }
-        size_t column = row->count + empty + 1;
-        if (column > in->widest)
+    const char *rest = cutter->rest ? cutter->rest + strspn(cutter->rest, " \t") : "";
+    return cutter->was_quoted && !strchr(cell, ',') && *rest && !strchr(rest, '"');
+}
+
+typedef struct {
+    char *problem; // a new string that says what is wrong, or NULL
+    bool starts_blank, starts_like_a_number;
+} line_notes;
+
+static void note_problem(line_notes *notes, size_t column, const char *cell)
+{
+    if (notes->problem)
+        return;
+    notes->problem =
+        cell ? oclab_format("column %zu: %s is not a number", column, oclab_quote(cell).text)
+             : oclab_format("column %zu is empty", column);
+}
+
+// Reads a cell that isn't empty. Returns false if it is the row's label, or a mistake.
+static bool read_cell(reader *in, const cell_cutter *cutter, char *cell, size_t column,
+                      table_row *row, line_notes *notes, double *value)
+{
+    bool is_name = column == 1 && is_quoted_name(cutter, cell);
+    value_status status =
+        is_name ? VALUE_NOT_A_NUMBER : parse_cell(in, cell, cutter->separator, value);
+    if (status == VALUE_OK)
+        return true;
+    if (status == VALUE_INEXACT)
+        oclab_fail("line %zu, column %zu: a double cannot hold %s", in->line, column,
+                   oclab_quote(cell).text);
+
+    if (column == 1 && (is_name || !notes->starts_like_a_number))
+        row->label = oclab_format("%s", cell);
+    else
+        note_problem(notes, column, cell);
+    return false;
+}
+
+static line_notes parse_row(reader *in, table *numbers, table_row *row)
+{
+    line_notes notes = {0};
+    cell_cutter cutter = start_cutting(in->text, in->separator);
+    size_t column = 0, empty = 0;
+    for (char *cell; (cell = next_cell(&cutter));) {
+        if (!*cell && cutter.separator == ' ' && row->count > 0)
+            continue; // padding
+        if (++column > in->widest && *cell)
             oclab_fail("line %zu has too many values: the limit is %d rows", in->line, MOST_ROWS);
+        if (column == 1)
+            notes = (line_notes){NULL, !*cell, isdigit((unsigned char)cell[strspn(cell, "+-.")])};
 
         double value;
-        value_status status = parse_cell(in, cell, separator, &value);
-        if (status == VALUE_INEXACT)
-            oclab_fail("line %zu, column %zu: a double cannot hold %s", in->line, column,
-                       oclab_quote(cell).text);
-        if (status != VALUE_OK && column == 1 && !row->label) {
-            row->label = oclab_format("%s", oclab_quote(cell).text);
-        } else if (status != VALUE_OK) {
-            if (!problem)
-                problem =
-                    oclab_format("column %zu: %s is not a number", column, oclab_quote(cell).text);
-        } else {
-            if (empty > 0 && row->count > 0 && !problem)
-                problem = oclab_format("column %zu is empty", row->count + 1);
-            for (; empty > 0; empty--, row->blanks++)
-                add_cell(numbers, row, 0);
-            add_cell(numbers, row, value);
-        }
+        empty += !*cell;
+        if (!*cell || !read_cell(in, &cutter, cell, column, row, &notes, &value))
+            continue;
+        if (empty > 0 && row->count > 0)
+            note_problem(&notes, column - empty, NULL);
+        for (; empty > 0; empty--, row->blanks++)
+            add_cell(numbers, row, 0);
+        add_cell(numbers, row, value);
     }
-    if (!problem && row->label && row->count == 0)
-        problem = oclab_format("column 1: %s is not a number", row->label);
-    return problem;
+    if (row->label && row->count == 0)
+        note_problem(&notes, 1, row->label);
+    return notes;
 }
 
 static void add_line(reader *in, table *numbers)
 {
-    strip_decoration(in->text);
     table_row row = {.line = in->line, .first = numbers->cell_count};
-    char *problem = parse_row(in, numbers, &row);
+    line_notes notes = parse_row(in, numbers, &row);
 
-    if (problem) {
-        // Until a line starts with a number, any of them may be a title or a header.
+    if (notes.problem) {
+        // It may be a title or a header, unless it or an earlier line starts with a number.
+        bool is_data = notes.starts_like_a_number;
         for (size_t i = 0; i < numbers->row_count; i++)
-            if (!numbers->rows[i].label || i > 0)
-                oclab_fail("line %zu, %s", in->line, problem);
-        numbers->has_header |= row.count == 0;
+            is_data |= !numbers->rows[i].label;
+        if (is_data)
+            oclab_fail("line %zu, %s", in->line, notes.problem);
+        numbers->has_blank_corner = notes.starts_blank && row.count == 0;
+        numbers->skipped_line = in->line;
         free(numbers->skipped);
-        numbers->skipped = oclab_format("line %zu, %s", in->line, problem);
-        free(problem);
+        numbers->skipped = notes.problem;
         free(row.label);
     } else if (row.count > 0) {
         numbers->rows = oclab_reserve(numbers->rows, &numbers->row_capacity, numbers->row_count + 1,
@@ -201,8 +185,10 @@ table read_table(const char *path, size_t widest)
         oclab_fail("line %zu has a number like 1,234, which could be a fraction or a thousand: "
                    "use decimal points, and no thousands separators",
                    in.doubtful_line);
+    if (numbers.row_count == 0 && numbers.skipped)
+        oclab_fail("line %zu, %s", numbers.skipped_line, numbers.skipped);
     if (numbers.row_count == 0)
-        oclab_fail("%s", numbers.skipped ? numbers.skipped : "the input has no numbers");
+        oclab_fail("the input has no numbers");
     return numbers;
 }
 

@@ -19,8 +19,10 @@ typedef struct {
     table_row *rows;
     size_t cell_count, row_count;
     size_t cell_capacity, row_capacity;
-    bool has_header; // a line of nothing but text came before the numbers
-    char *skipped;   // for messages: why the last line before the numbers was left out, or NULL
+    // The last line that was taken for a title or a header, if any.
+    size_t skipped_line;
+    char *skipped;         // why it isn't numbers
+    bool has_blank_corner; // it is text after an empty first cell
 } table;
 
 // Reads a file, or stdin for "-". Fails on a line of more than `widest` cells.

@@ -13,7 +13,9 @@ static bool is_changed_integer(const char *text, double value)
 {
     text += strspn(text, "+-0");
     size_t digits = strspn(text, "0123456789");
-    if (text[digits] != '\0')
+    size_t length = digits;
+    const char *fraction = text + digits + (text[digits] == '.');
+    if (fraction[strspn(fraction, "0")] != '\0')
         return false;
     while (digits > 0 && text[digits - 1] == '0')
         digits--;
@@ -21,7 +23,7 @@ static bool is_changed_integer(const char *text, double value)
         return false;
     char exact[DBL_MAX_10_EXP + 2];
     snprintf(exact, sizeof exact, "%.0f", fabs(value));
-    return strcmp(exact, text) != 0;
+    return strlen(exact) != length || strncmp(exact, text, length) != 0;
 }
 
 value_status parse_value(const char *text, double *value)

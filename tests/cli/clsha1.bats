@@ -99,7 +99,7 @@ lines_match() {
     echo text | tee file >secret
     chmod 000 secret
     as_nobody=()
-    if [ -r secret ]; then as_nobody=(setpriv --bounding-set -dac_override,-dac_read_search); fi
+    if [ -r secret ]; then as_nobody=(setpriv --bounding-set '-dac_override,-dac_read_search'); fi
     run "${as_nobody[@]}" cat secret
     contains "$output" 'Permission denied' || skip "cannot give up root's right to read"
     fails 1 "'secret': Permission denied" "${as_nobody[@]}" sh -c 'clsha1 secret file >out'
@@ -191,7 +191,7 @@ END
 @test "--profile names the engine, and auto needs no driver" {
     echo a >f
     fails 0 'engine:   opencl' clsha1 --profile --engine opencl f
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     fails 0 'engine:   host' clsha1 --profile f
     fails 1 'no OpenCL platform' clsha1 --engine opencl f
 }

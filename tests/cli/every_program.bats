@@ -54,7 +54,7 @@ load helpers
 }
 
 @test "a bad answer is refused by name, before OpenCL is touched" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     fails 1 "'12abc' is not a whole number" task1a <<<12abc
     fails 1 "'1.5' is not a whole number" task1a <<<1.5
     fails 1 "is empty" task1a <<<''

@@ -13,7 +13,7 @@ script() {
 write_task() {
     mkdir -p cases/double/{two,drawn}
     echo '{"reference": "./reference", "parts": [{"name": "all", "marks": 3}]}' >cases/double/task.json
-    script cases/double/reference 'expr 2 \* "$(cat)"'
+    script cases/double/reference 'xargs expr 2 \*'
     echo 2 >cases/double/two/stdin
     echo 4 >cases/double/two/stdout
     echo '{{int 10 1000000}}' >cases/double/drawn/stdin

@@ -29,6 +29,10 @@ needs_pocl() {
     [[ $(task1a --list-devices) == "0: "*"Portable Computing Language)" ]] || skip "needs PoCL alone"
 }
 
+hide_drivers() {
+    export OCL_ICD_VENDORS=$PWD
+}
+
 # contains TEXT PART
 contains() {
     [[ $1 == *"$2"* ]] || {

@@ -4,7 +4,7 @@
 load helpers
 
 @test "no driver gives a hint, and the programs that need none still run" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     echo text >plaintext.txt
     for command in 'task1a 1' task1b 'task2b 1' task2c 'task1a --list-devices'; do
         fails 1 'no OpenCL platform found (CL_PLATFORM_NOT_FOUND_KHR)' sh -c "$command"

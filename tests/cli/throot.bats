@@ -67,11 +67,13 @@ finds() {
 @test "a function without a root is an error" {
     fails 1 'no sign change' throot --interval 1,2 5 10
     fails 1 'not defined at x = -1' throot --function 'sqrt(x) - 0.5' --interval -1,1 5 10
-    fails 1 'a pole' throot --function 'tan(x)' --interval 1,2 20 10
+    fails 1 'a pole' throot --function 'tan(x)' --interval 1,2 2 10
+    fails 1 'a pole' throot --function 1/x --interval -1,0 10 10
+    fails 1 'no sign change' throot --function 'exp(-x)' --interval 0,1000 10 10
 }
 
 @test "bad arguments are refused before OpenCL is touched" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     fails 2 'missing operand' throot 10
     fails 1 'NITERS -1 is out of range' throot -1 10
     fails 1 'NSUBINTERVALS 0 is out of range' throot 1 0
@@ -80,7 +82,7 @@ finds() {
 }
 
 @test "a malformed or hostile function is pointed at, and never compiled" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     while IFS='|' read -r column text; do
         fails 1 "at column $column"$'\n'"  $text"$'\n'"$(printf "  %${column}s" ^)" throot --function "$text" 1 2
     done <<'END'
@@ -109,7 +111,7 @@ END
 }
 
 @test "random text is either refused by column or parsed" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     for seed in $(seq 150); do
         text=$(random_bytes "$seed" 200 | tr -dc 'x1.e+*/^(),-' | cut -c "1-$((seed % 9 + 1))")
         fails 1 '' throot --function "$text" 1 2

@@ -57,16 +57,25 @@ Table 1\nMade on 2026-01-05\n\n1.5 -2\n0 3\n
 "V1" "V2"\n"1" 1.5 -2\n"2" 0 3\n
 \x20    [,1] [,2]\n[1,]  1.5   -2\n[2,]  0.0    3\n
 ,0,1\n0,1.5,-2\n1,0,3\n
+1,5 -2\n0 3\n
+"","a","b"\n"2020",1.5,-2\n"2021",0,3\n
+"1" "2"\n"1" 1.5 -2\n"2" 0 3\n
+,a,b\n7,1.5,-2\n9,0,3\n
+array([[ 1.5, -2. ],\n       [ 0. ,  3. ]])\n
+Table 1\nExperiment 2\na b\n1.5 -2\n0 3\n
 0,1\n1.5,-2\n0,3\n
 ,a,b\na,1.5,-2\nb,0,3\n
 1.5\xC2\xA0\xE2\x88\x922\n0 +3\n
 END
     [ "$(printf '1.5\t-2\r\n0\t3\r\n' | iconv -t UTF-16 | tripack)" = '(1.5,-2,3)' ]
-    [ "$(printf 'packed\n1.5\n-2\n3\n' | tripack --unpack)" = $'1.5 -2\n0 3' ]
+    [ "$(printf '1,5\t2\t3\n\t4\t5\n\t\t6,5\n' | tripack)" = '(1.5,2,4,3,5,6.5)' ]
+    for text in 'packed\n1.5\n-2\n3\n' '"","x"\n"1",1.5\n"2",-2\n"3",3\n' '[1]  1.5 -2.0\n[3]  3.0\n'; do
+        [ "$(printf '%b' "$text" | tripack --unpack)" = $'1.5 -2\n0 3' ]
+    done
 }
 
 @test "a wrong matrix is refused with its place" {
-    export OCL_ICD_VENDORS=$PWD
+    hide_drivers
     while IFS='|' read -r text message; do
         fails 1 "$message" tripack < <(printf '%b' "$text")
     done <<'END'
@@ -82,11 +91,19 @@ title\n1 2 3\n0 4 5\n0 7 6|row 3, column 2 (line 4) is 7
 1,2,3\n,,5\n0,0,6|row 2, column 2 (line 2) is empty
 1 1e999\n0 1|line 1, column 2: a double cannot hold
 9007199254740993|a double cannot hold
+9007199254740993.0|a double cannot hold
+1,2x\n3,4\n0,5|line 1, column 2: '2x' is not a number
+a,b,c\n1,2,3\n2,0,5|not square
+a,b,c\nNA,2,3\n0,4,5\n0,0,6|line 2, column 1: 'NA' is not a number
+5\t(12)\n0\t3|line 1, column 2: '(12' is not a number
 1.234;2,5\n0;1|use one kind
 1,234\t2\n0\t1|a fraction or a thousand
 |no numbers
 END
     fails 1 '4 values make no triangle' tripack --unpack <<<'(1,2,3,4)'
+    fails 1 "line 1, column 1: '1O' is not a number" tripack --unpack <<<$'1O\n2\n3\n4'
+    fails 1 "line 2, column 2: 'NA' is not a number" tripack --unpack <<<$'a,1\nb,NA\nc,2\nd,3'
+    fails 1 'decimal commas' tripack --unpack <<<$'1,5\n2,25\n3,75'
     fails 1 "cannot read 'absent'" tripack absent
     fails 2 '--map takes neither' tripack --map 3 --unpack
 }
