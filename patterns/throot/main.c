@@ -75,7 +75,7 @@ static interval iterate(searcher *search, interval now, long long iterations, cl
             break;
         now = next;
         if (show)
-            fprintf(stderr, "iteration %lld: [%.17g, %.17g]\n", i, now.left, now.right);
+            fprintf(stderr, "iteration %lld: [%.15g, %.15g]\n", i, now.left, now.right);
     }
     return now;
 }
