@@ -225,6 +225,20 @@ __attribute__((always_inline)) void end_message(word w[16], word kept, word endi
     }
 }
 
+// Pads the block in those lanes whose message ends in it, or just before it.
+__attribute__((always_inline)) void pad_block(word w[16], uint block, word length, word ending,
+                                              ulong earlier)
+{
+    // A block may come after the ending, to hold nothing but the length.
+    word kept = 64 * block > length ? (word)0 : length / 4 - 16 * block;
+    end_message(w, kept, 64 * block > length ? (word)0 : ending);
+
+    word last_block = count_blocks(length, true) - 1;
+    w[14] = block == last_block ? (word)(uint)(earlier >> 29) : w[14];
+    w[15] = block == last_block ? (uint)(8 * earlier) + 8 * length
+                                : w[15]; // no piece straddles 2^32 bits
+}
+
 // Short messages get a path of their own, where the compiler knows the state and which words are
 // zero. A CPU gains most by skipping loads. A GPU runs both paths if neighbours take different
 // ones, so there it covers every message of one block.
@@ -254,20 +268,13 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
 
     word ending = load_ending(text, offset, length);
     word blocks = count_blocks(length, is_last);
-    word bits_low = (uint)(8 * earlier) + 8 * length; // pieces never straddle 2^32 bits
-    uint bits_high = (uint)(earlier >> 29);
     uint whole_in_all = ~largest(~length) / 64;
 
     resume(state, digests, earlier);
     for (uint block = 0, most = largest(blocks); block < most; block++) {
         load_block(w, text, offset + 4 * min(length / 64, (word)block));
-        if (is_last && block >= whole_in_all) {
-            // A block may come after the ending, to hold nothing but the length.
-            word kept = 64 * block > length ? (word)0 : length / 4 - 16 * block;
-            end_message(w, kept, 64 * block > length ? (word)0 : ending);
-            w[14] = block + 1 == blocks ? (word)bits_high : w[14];
-            w[15] = block + 1 == blocks ? bits_low : w[15];
-        }
+        if (is_last && block >= whole_in_all)
+            pad_block(w, block, length, ending, earlier);
         word next[5] = {state[0], state[1], state[2], state[3], state[4]};
         compress(next, w, one);
 #pragma unroll

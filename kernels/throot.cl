@@ -27,8 +27,8 @@ kernel void find_part(real left, real right, uint parts, int direction, global u
     uint i = (uint)get_global_id(0);
     if (i >= parts) // the last work-group may have work-items to spare
         return;
-    real at_left = direction * f(cut(left, right, i, parts));
-    real at_right = direction * f(cut(left, right, i + 1, parts));
+    real at_left = (real)direction * f(cut(left, right, i, parts));
+    real at_right = (real)direction * f(cut(left, right, i + 1, parts));
 
     // With < on both sides, a root exactly on a cut would belong to no part. Rounding can make
     // several parts qualify; atomic_min picks the same one whichever work-item runs first.

@@ -17,7 +17,13 @@ static const char *path_with_warnings(const submission *work)
             continue;
         const char *wrapper = join(folder, compilers[i]);
         write_text(wrapper,
-                   format("#!/bin/sh\nPATH=${PATH#*:} exec %s -Wall \"$@\"\n", compilers[i]));
+                   format("#!/bin/sh\n"
+                          "for word; do\n"
+                          "    shift\n"
+                          "    case $word in -w | -Wno-*) ;; *) set -- \"$@\" \"$word\" ;; esac\n"
+                          "done\n"
+                          "PATH=${PATH#*:} exec %s -Wall \"$@\"\n",
+                          compilers[i]));
         chmod(wrapper, S_IRWXU);
     }
     return format("PATH=%s:%s", folder, getenv("PATH"));
@@ -80,7 +86,9 @@ static void compile_sources(const task *assignment, submission *work)
         }
     }
     if (argv.count == 1)
-        work->failure = "it has no CMakeLists.txt, no Makefile, and no C or C++ file";
+        work->failure =
+            format("it has no build file, no C or C++ file, and neither one .cl file nor %s.cl",
+                   assignment->name);
 
     const char *options[] = {"-O2", "-fopenmp", "-I.", "-o", assignment->name, "-lm"};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++)

@@ -10,6 +10,8 @@ typedef struct {
     int lowest, highest;
     const char *first_values;
     bool varies;
+    long *latest;   // this run's values
+    bool *differed; // for each pair of positions, whether they ever have
 } history;
 
 static const char *find_faketime(void)
@@ -57,17 +59,36 @@ static const char *read_values(const self_drawn *rule, bytes out, history *seen,
             if (value < rule->min || value > rule->max)
                 return format("it drew %ld, which is outside %d to %d", value, rule->min,
                               rule->max);
+            seen->latest[count] = value;
             seen->lowest = value < seen->lowest ? (int)value : seen->lowest;
             seen->highest = value > seen->highest ? (int)value : seen->highest;
             *values = format("%s%s%ld", *values, count++ ? " " : "", value);
         }
     }
     if (count != rule->count)
-        return format("expected %d values on the lines that match %s, but found %s%d:%s",
-                      rule->count, rule->line, count > rule->count ? "at least " : "", count,
-                      excerpt(out, 6));
+        return format("expected it to print %d drawn values, but found %s%d:%s", rule->count,
+                      count > rule->count ? "at least " : "", count, excerpt(out, 6));
     seen->varies |= seen->first_values && strcmp(seen->first_values, *values) != 0;
     seen->first_values = seen->first_values ? seen->first_values : *values;
+    return NULL;
+}
+
+static void note_differences(history *seen, int count)
+{
+    for (int pair = 0; pair < count * count; pair++)
+        seen->differed[pair] |= seen->latest[pair / count] != seen->latest[pair % count];
+}
+
+// A kernel that reads the wrong elements prints values that agree with its own results. It shows
+// only in that two of them are always the same.
+static const char *find_repeat(const history *seen, int count)
+{
+    for (int first = 0; first < count; first++)
+        for (int second = first + 1; second < count; second++)
+            if (!seen->differed[first * count + second])
+                return format(
+                    "values %d and %d were equal in every run: one element is being used twice",
+                    first + 1, second + 1);
     return NULL;
 }
 
@@ -88,6 +109,8 @@ verdict check_self_drawn(const trial *now)
 {
     const self_drawn *rule = &now->current->random;
     history seen = {.lowest = INT_MAX, .highest = INT_MIN};
+    seen.latest = keep(oclab_allocate((size_t)rule->count + 1, sizeof *seen.latest));
+    seen.differed = keep(oclab_allocate((size_t)rule->count * (size_t)rule->count, sizeof(bool)));
     // Against the reference, a wrong range is another case's business.
     self_drawn reading = *rule;
     if (rule->option) {
@@ -108,6 +131,7 @@ verdict check_self_drawn(const trial *now)
             message = judge_against_reference(now, values, result.out);
         if (message)
             return failed_if(message);
+        note_differences(&seen, rule->count);
     }
 
     if (!rule->option && !seen.varies)
@@ -115,5 +139,5 @@ verdict check_self_drawn(const trial *now)
     if (!rule->option && (seen.lowest != rule->min || seen.highest != rule->max))
         return failed_if(format("in %d runs it drew only from %d to %d, not from %d to %d",
                                 rule->runs, seen.lowest, seen.highest, rule->min, rule->max));
-    return failed_if(NULL);
+    return failed_if(seen.varies ? find_repeat(&seen, rule->count) : NULL);
 }

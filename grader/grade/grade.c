@@ -80,7 +80,8 @@ static void run_case(const trial *now, const char *path, json_t *checks)
 static void run_checks(trial *now, const char *path, json_t *checks)
 {
     const task *assignment = now->assignment;
-    for (size_t i = 0; i < assignment->part_count && !now->options->only_case; i++) {
+    const char *only = now->options->only_case;
+    for (size_t i = 0; i < assignment->part_count && (!only || !strcmp(only, "no-warnings")); i++) {
         const char *warnings = now->work->warnings;
         verdict result = failed_if(warnings ? format("the compiler warned:%s", warnings) : NULL);
         if (!now->work->was_built)

@@ -2,6 +2,7 @@
 
 #include "process.h"
 #include "show.h"
+#include <errno.h>
 #include <unistd.h>
 
 enum { MOST_FILES = 2000, MOST_MIB = 64 };
@@ -50,18 +51,21 @@ static const char *copy_sources(const char *from, const list *names, const char 
     return NULL;
 }
 
-// The one .cl file, if there is no host code beside it.
-static const char *find_lone_kernel(const list *names)
+// If there is no host code: the .cl file named after the task, or else the only one.
+static const char *find_lone_kernel(const task *assignment, const list *names)
 {
-    const char *kernel = NULL;
+    const char *named = NULL, *any = NULL;
+    int kernels = 0;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (is_c_source(name) || is_cpp_source(name) || (kernel && ends_with(name, ".cl")))
+        if (is_c_source(name) || is_cpp_source(name))
             return NULL;
-        if (ends_with(name, ".cl")) kernel
-            = name;
+        if (strcmp(base_name(name), format("%s.cl", assignment->name)) == 0)
+            named = name;
+        if (ends_with(name, ".cl") && kernels++ == 0)
+            any = name;
     }
-    return kernel;
+    return named || kernels > 1 ? named : any;
 }
 
 static void use_lone_kernel(const task *assignment, submission *work, const char *name)
@@ -90,6 +94,10 @@ submission prepare_submission(const task *assignment, const char *path)
     }
 
     list names = {0};
+    if (access(path, R_OK) != 0) {
+        work.failure = format("it cannot be read: %s", strerror(errno));
+        return work;
+    }
     if (is_folder(path)) {
         names = files_under(path);
     } else if (ends_with(path, ".cl") || is_c_source(path) || is_cpp_source(path)) {
@@ -108,8 +116,9 @@ submission prepare_submission(const task *assignment, const char *path)
     if ((work.failure = copy_sources(path, &names, work.folder)))
         return work;
     names = files_under(work.folder);
-    if (find_lone_kernel(&names))
-        use_lone_kernel(assignment, &work, find_lone_kernel(&names));
+    const char *kernel = find_lone_kernel(assignment, &names);
+    if (kernel)
+        use_lone_kernel(assignment, &work, kernel);
     else
         build_submission(assignment, &work);
     return work;

@@ -91,6 +91,8 @@ static test_case load_case(const task *loaded, const char *source, uint64_t seed
                &next.random.runs, "option", &next.random.option);
     if (next.weight <= 0 || next.seconds <= 0 || (random && next.random.runs < 2))
         oclab_fail("%s: the weight and seconds must be above 0, and the runs above 1", path);
+    if (random && (next.random.count < 1 || next.random.count > 1000))
+        oclab_fail("%s: the count must be from 1 to 1000", path);
     if (next.random.option && !loaded->reference)
         oclab_fail("%s: \"option\" needs a reference in task.json", path);
     next.simulate = simulate;

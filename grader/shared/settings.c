@@ -25,7 +25,10 @@ void unpack(json_t *object, const char *path, const char *layout, ...)
     json_error_t error;
     va_list arguments;
     va_start(arguments, layout);
-    if (json_vunpack_ex(object, &error, JSON_STRICT, layout, arguments) != 0)
-        oclab_fail("%s: %s", path, error.text);
+    if (json_vunpack_ex(object, &error, JSON_STRICT, layout, arguments) != 0) {
+        const char *extra = strstr(error.text, "left unpacked: ");
+        oclab_fail("%s: %s%s", path, extra ? "unknown key" : "",
+                   extra ? strchr(extra, ':') : error.text);
+    }
     va_end(arguments);
 }

@@ -74,6 +74,7 @@ END
 @test "a class goes into one CSV, where names stay text" {
     mkdir -p class/{=1+1,'Ng, "Al"',empty}
     cp "$ROOT/kernels/task2b.cl" class/=1+1
+    touch class/=1+1/old.cl
     sed 's/>= (uchar)26/> (uchar)26/' "$ROOT/kernels/task2b.cl" >'class/Ng, "Al"/mine.cl'
     { printf '\xEF\xBB\xBF' && sed 's/$/\r/' "$ROOT/kernels/task2b.cl"; } >class/windows.cl
     run -1 oclab-grade --seed 5 --batch class task2b
@@ -91,7 +92,7 @@ END
     fails 2 'no case nine applies' oclab-grade --case nine task2a "$BUILD/bin/task2a"
     OCL_ICD_VENDORS=$PWD fails 2 'no OpenCL platform' oclab-grade task1b "$ROOT/kernels/task1b.cl"
     echo '{"wieght": 2}' >cases/double/drawn/case.json
-    fails 2 wieght oclab-grade --cases cases double cases/double/reference
+    fails 2 'unknown key: wieght' oclab-grade --cases cases double cases/double/reference
 }
 
 @test "the Gradescope zip builds and grades by itself" {

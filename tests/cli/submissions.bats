@@ -77,8 +77,9 @@ judges() {
 
 @test "a warning costs pamt2's build marks, whatever the Makefile says" {
     hand_in pamt2-make
-    replace 'char *end;' 'char *end; int unused; if (argv[i][0] == 50 && argv[i][1] == 49) return 0;'
-    run -1 oclab-grade pamt2 work
+    replace 'char *end;' 'char *end; int unused;'
+    replace gcc 'gcc -w'
+    run -1 oclab-grade --case no-warnings pamt2 work
     contains "$output" 'build: 0 / 10'
     contains "$output" 'unused variable'
 }

@@ -15,7 +15,7 @@ int main(void)
     buffer_argument(kernel, 1, vec2, sizeof vec2);
     launch_and_read(kernel, 4, buffer_argument(kernel, 2, out, sizeof out), out, sizeof out);
 
-    const char *names[] = {"v", "v1", "v2", "Results"};
+    const char *names[] = {"V", "V1", "V2", "Results"};
     for (int i = 0; i < 128; i++) {
         if (i % 32 == 0)
             printf("\n--- Work item #%d ---", i / 32);
