@@ -31,7 +31,8 @@ END
 
 recorded_games_match() {
     local case
-    for case in "$ROOT"/data/cases/debug2/*/; do
+    for case in "$ROOT"/data/cases/debug2/*/stdout; do
+        case=${case%/*}
         "$@" <"$case/stdin" 2>errors | cmp - "$case/stdout"
         if [ -f "$case/stderr" ]; then cmp errors "$case/stderr"; else [ ! -s errors ]; fi
     done
