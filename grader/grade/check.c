@@ -32,6 +32,9 @@ command stage(const trial *now, list prefix)
         push(&what.argv, arguments.items[i]);
     push(&what.environment, format("POCL_CACHE_DIR=%s/cache", home));
     push(&what.environment, format("TMPDIR=%s", home));
+    // A build with AddressSanitizer must not fail over our preloaded tools, or the driver's habits.
+    push(&what.environment,
+         "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:use_sigaltstack=0");
     return what;
 }
 

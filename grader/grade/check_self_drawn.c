@@ -38,7 +38,6 @@ static void vary_clock(command *what, int run_number)
     push(&what->environment, format("FAKETIME=%d-06-15 12:00:00", 1975 + run_number % 60));
     push(&what->environment, "FAKETIME_DONT_FAKE_MONOTONIC=1");
     push(&what->environment, "NO_FAKE_STAT=1");
-    push(&what->environment, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0");
 }
 
 // Reads the drawn values into *values, as text. Returns what is wrong with them, or NULL.
