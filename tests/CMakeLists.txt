@@ -36,6 +36,10 @@ add_bats_tests(clsha1 sha1 clsha1)
 add_bats_tests(grader grader oclab-grade)
 add_bats_tests(gpu gpu)
 
+add_subdirectory(cluster)
+add_unit_test(ranges cluster cluster/icd/ranges.c)
+add_bats_tests(cluster cluster oclab-cluster)
+
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)
   add_bats_tests(oclgrind oclgrind)

@@ -28,10 +28,18 @@ static cl_mem host_side(const oclab_staging *buffer)
     return buffer->pinned ? buffer->pinned : buffer->device;
 }
 
+// A CPU on another machine doesn't.
+static bool shares_host_memory(cl_device_id device)
+{
+    cl_bool unified = CL_FALSE;
+    clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
+    return unified;
+}
+
 oclab_staging oclab_staging_create(oclab_runtime *cl, cl_command_queue queue, size_t capacity)
 {
     oclab_staging buffer = {.capacity = capacity, .cl = cl, .queue = queue};
-    if (cl->is_cpu) {
+    if (cl->is_cpu && shares_host_memory(cl->device)) {
         buffer.device = create(&buffer, CL_MEM_ALLOC_HOST_PTR);
     } else {
         // OpenCL has no call for pinned memory, but GPU drivers pin what they allocate themselves.

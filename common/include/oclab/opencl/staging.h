@@ -11,7 +11,7 @@ typedef struct {
     size_t capacity;
     oclab_runtime *cl;
     cl_command_queue queue;
-    cl_mem pinned; // NULL on a CPU
+    cl_mem pinned; // NULL if the device shares the host's memory
 } oclab_staging;
 
 // The host has the first turn.

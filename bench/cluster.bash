@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What using a device through the cluster costs, against plain MPI and against using it directly.
+
+# shellcheck source=bench/places.bash
+source "$ROOT/bench/places.bash"
+
+# The share of a core, in percent, that a service takes while its program does nothing.
+idle_service_load() {
+    # shellcheck disable=SC2016 # the script expands these
+    printf '#!/bin/sh\necho $$ >pid; exec "$@"\n' >note_pid
+    chmod +x note_pid
+    rm -f pid
+    {
+        head -c 20000000 /dev/zero # returns once the node is at work
+        sleep 1
+        for _ in before after; do
+            echo "$EPOCHREALTIME $(cat "/proc/$(cat pid)"/task/*/schedstat | awk '{ ns += $1 } END { print ns }')" >&3
+            sleep 2
+        done
+    } 3>samples | oclab-cluster run --hosts "$(hosts 1)" --wrap ./note_pid -- task2b --encrypt 1 >/dev/null
+    xargs <samples | awk '{ print ($4 - $2) / 1e7 / ($3 - $1) }'
+}
+
+measure_overheads() {
+    local rounds=$((SHRINK > 1 ? 1 : 7)) round
+    rm -f direct remote mpi
+    for ((round = 0; round < rounds; round++)); do
+        remote_rates >>direct
+        oclab-cluster run --hosts "$(hosts 1)" -- remote_rates >>remote
+        mpirun --allow-run-as-root --oversubscribe --bind-to none -n 1 --host localhost \
+            "$(command -v mpi_rates)" : -n 1 --host "$(hosts 1)" "$(command -v mpi_rates)" >>mpi </dev/null
+    done
+
+    local direct_trip direct_long trip there back long mpi_trip mpi_there mpi_back
+    read -r direct_trip _ _ direct_long < <(column_medians direct)
+    read -r trip there back long < <(column_medians remote)
+    read -r mpi_trip mpi_there mpi_back < <(column_medians mpi)
+    row "64 MiB to a node, $PLACE" GB/s "$there" 'plain MPI' "$mpi_there" '>= 0.8'
+    row "64 MiB from a node, $PLACE" GB/s "$back" 'plain MPI' "$mpi_back" '>= 0.8'
+    row "empty kernel, $PLACE" us "$trip" "direct ($(calc "int($direct_trip + 0.5)")) + 3 MPI round trips" \
+        "$(calc "$direct_trip + 3 * $mpi_trip")" '<= 1'
+    row "compute-bound kernel, $PLACE" ms "$long" direct "$direct_long" '<= 1.05'
+    row "idle service, $PLACE" '% of a core' "$(idle_service_load)" 'a whole core' 100 '<= 0.05'
+}
+
+bench_cluster() {
+    in_each_place 3 measure_overheads
+}

@@ -1,0 +1,41 @@
+// Plain MPI between two ranks. Prints the round trip in microseconds, and GB/s from 0 to 1 and back.
+#include <oclab/base.h>
+
+#include <mpi.h>
+#include <string.h>
+
+enum { SIZE = 64 << 20, TRANSFERS = 15, TRIPS = 3001 };
+
+// Rank 0 sends `out` bytes and gets `back` bytes.
+static double median_exchange(int rank, char *bytes, int out, int back, int count)
+{
+    static double seconds[TRIPS];
+    for (int i = 0; i < count; i++) {
+        double start = oclab_now();
+        if (rank == 0)
+            MPI_Send(bytes, out, MPI_BYTE, 1, 0, MPI_COMM_WORLD);
+        MPI_Recv(bytes, rank ? out : back, MPI_BYTE, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank == 1)
+            MPI_Send(bytes, back, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+        seconds[i] = oclab_since(start);
+    }
+    return oclab_median(seconds, count);
+}
+
+int main(void)
+{
+    int rank;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    char *bytes = memset(oclab_allocate(SIZE, 1), rank + 1, SIZE);
+
+    double trip = median_exchange(rank, bytes, 1, 1, TRIPS);
+    double there = median_exchange(rank, bytes, SIZE, 0, TRANSFERS);
+    double back = median_exchange(rank, bytes, 0, SIZE, TRANSFERS);
+    if (bytes[SIZE - 1] != 1)
+        oclab_fail("the bytes did not arrive");
+    if (rank == 0)
+        printf("%g %g %g\n", trip * 1e6, SIZE / there / 1e9, SIZE / back / 1e9);
+    free(bytes);
+    MPI_Finalize();
+}

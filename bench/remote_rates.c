@@ -1,0 +1,70 @@
+// What a program sees of its device by its own clock, be the device local or remote. Prints an
+// empty kernel's round trip in microseconds, GB/s to the device and back, and a long kernel's ms.
+#include "probe.h"
+
+#include "remote_rates.cl.h"
+#include <string.h>
+
+enum { SIZE = 64 << 20, TRANSFERS = 15, TRIPS = 3001 };
+enum { ITEMS = 1 << 14, GROUP = 16, ROUNDS = 20000, LONG_RUNS = 5 };
+
+static double seconds[TRIPS];
+
+static double median_launch(const oclab_runtime *cl, cl_kernel kernel, size_t items, size_t group,
+                            int count)
+{
+    for (int i = 0; i < count; i++) {
+        double start = oclab_now();
+        OCLAB_CHECK(
+            clEnqueueNDRangeKernel(cl->queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL));
+        OCLAB_CHECK(clFinish(cl->queue));
+        seconds[i] = oclab_since(start);
+    }
+    return oclab_median(seconds, count);
+}
+
+static double transfer_rate(const oclab_runtime *cl, cl_mem buffer, char *bytes, bool writing)
+{
+    for (int i = 0; i < TRANSFERS; i++) {
+        double start = oclab_now();
+        OCLAB_CHECK(
+            writing ? clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL)
+                    : clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
+        seconds[i] = oclab_since(start);
+    }
+    return SIZE / oclab_median(seconds, TRANSFERS) / 1e9;
+}
+
+static double time_churn(oclab_runtime *cl, cl_mem buffer)
+{
+    cl_kernel churn = oclab_kernel(cl, &remote_rates_cl, "churn");
+    OCLAB_CHECK(clSetKernelArg(churn, 0, sizeof buffer, &buffer));
+    OCLAB_CHECK(clSetKernelArg(churn, 1, sizeof(cl_uint), &(cl_uint){ROUNDS}));
+    double taken = median_launch(cl, churn, ITEMS, GROUP, LONG_RUNS);
+
+    cl_uint expected = ITEMS - 1, *values = fetch(cl, buffer, ITEMS * sizeof *values);
+    for (int i = 0; i < ROUNDS; i++)
+        expected = expected * 1664525 + (expected >> 13) + 1;
+    if (values[ITEMS - 1] != expected)
+        oclab_fail("the kernel's result is wrong");
+    free(values);
+    return taken;
+}
+
+int main(void)
+{
+    oclab_runtime cl = oclab_open();
+    double trip = median_launch(&cl, oclab_kernel(&cl, &remote_rates_cl, "nothing"), 1, 1, TRIPS);
+
+    cl_mem buffer = resident(&cl, SIZE, NULL);
+    char *sent = memset(oclab_allocate(SIZE, 1), 7, SIZE), *returned = oclab_allocate(SIZE, 1);
+    double there = transfer_rate(&cl, buffer, sent, true);
+    double back = transfer_rate(&cl, buffer, returned, false);
+    if (memcmp(sent, returned, SIZE) != 0)
+        oclab_fail("the bytes came back changed");
+    free(sent);
+    free(returned);
+
+    printf("%g %g %g %g\n", trip * 1e6, there, back, time_churn(&cl, buffer) * 1e3);
+    oclab_close(&cl);
+}

@@ -1,0 +1,66 @@
+# pkg-config finds Open MPI by name, where FindMPI would take any MPI.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(OPEN_MPI QUIET IMPORTED_TARGET GLOBAL ompi-c>=4.1)
+  find_program(MPIRUN NAMES mpirun.openmpi mpirun HINTS "${OPEN_MPI_PREFIX}/bin")
+endif()
+if(OPEN_MPI_FOUND AND MPIRUN)
+  set(CLUSTER_FOUND TRUE)
+endif()
+oclab_require(CLUSTER_FOUND oclab-cluster "libopenmpi-dev, openmpi-bin and pkg-config")
+if(NOT CLUSTER_FOUND OR NOT OpenCL_FOUND)
+  return()
+endif()
+
+add_library(cluster-extensions INTERFACE)
+target_include_directories(cluster-extensions INTERFACE include)
+install(
+  DIRECTORY include/oclab
+  TYPE INCLUDE
+  COMPONENT library)
+
+file(GLOB sources CONFIGURE_DEPENDS wire/*.c)
+add_library(wire STATIC ${sources})
+set_target_properties(wire PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(wire PUBLIC wire)
+target_link_libraries(wire PUBLIC oclab::base PkgConfig::OPEN_MPI m)
+
+# The driver and the service are oclab-cluster's own, and lie beside each other outside the PATH.
+set(private_folder ${CMAKE_INSTALL_LIBDIR}/oclab)
+file(RELATIVE_PATH private_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
+     "${CMAKE_INSTALL_FULL_LIBDIR}/oclab")
+
+file(GLOB sources CONFIGURE_DEPENDS node/*.c)
+add_executable(oclab-node ${sources})
+target_compile_definitions(oclab-node PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(oclab-node PRIVATE wire OpenCL::OpenCL)
+
+# The driver defines the OpenCL calls under their own names, so it must not link the loader. It
+# sees the newest headers, because it has to answer the newer calls too.
+file(GLOB sources CONFIGURE_DEPENDS icd/*.c)
+add_library(cluster-driver MODULE ${sources})
+oclab_embed_kernel(cluster-driver icd/measure.cl)
+target_include_directories(cluster-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(
+  cluster-driver PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS
+                         CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_link_libraries(cluster-driver PRIVATE wire cluster-extensions)
+target_link_options(cluster-driver PRIVATE LINKER:-Bsymbolic,-z,nodelete
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/icd/exports.map")
+set_target_properties(cluster-driver PROPERTIES OUTPUT_NAME oclab-cluster)
+
+set_target_properties(
+  oclab-node cluster-driver
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
+             LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
+             INSTALL_RPATH_USE_LINK_PATH ON)
+install(
+  TARGETS oclab-node cluster-driver
+  DESTINATION ${private_folder}
+  COMPONENT programs)
+
+file(GLOB sources CONFIGURE_DEPENDS tool/*.c)
+oclab_add_program(oclab-cluster SOURCES ${sources} LIBRARIES wire cluster-extensions oclab::opencl)
+target_compile_definitions(oclab-cluster PRIVATE MPIRUN="${MPIRUN}"
+                                                 PRIVATE_FROM_BIN="${private_from_bin}")
+add_dependencies(oclab-cluster oclab-node cluster-driver)

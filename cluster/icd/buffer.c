@@ -1,0 +1,243 @@
+// Buffers and sub-buffers. A device gets memory for one only when a command needs it there.
+#include "command.h"
+
+#include <limits.h>
+#include <search.h>
+#include <stdint.h>
+#include <string.h>
+
+enum {
+    KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
+    HOST_ACCESS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
+    HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+};
+
+typedef void CL_CALLBACK buffer_notify(cl_mem, void *);
+
+typedef struct destructor {
+    SLIST_ENTRY(destructor) entry;
+    buffer_notify *notify;
+    cl_mem buffer;
+    void *data;
+} destructor;
+
+static void *live_buffers; // a search tree
+
+static int compare_addresses(const void *a, const void *b)
+{
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
+bool is_live_buffer(cl_mem candidate)
+{
+    return tfind(candidate, &live_buffers, compare_addresses) != NULL;
+}
+
+static void run_destructor(void *context)
+{
+    destructor *due = context;
+    due->notify(due->buffer, due->data);
+    free(due);
+}
+
+static void destroy_buffer(void *self)
+{
+    cl_mem buffer = self;
+    cl_context context = buffer->context;
+    for (size_t i = 0; i < context->device_count; i++)
+        if (buffer->whole->replicas[i].exists)
+            release_on(context->devices[i], buffer->id);
+    free_id(buffer->id);
+    tdelete(buffer, &live_buffers, compare_addresses);
+    forget_mappings(buffer);
+    while (!SLIST_EMPTY(&buffer->destructors)) {
+        call_later(run_destructor, SLIST_FIRST(&buffer->destructors));
+        SLIST_REMOVE_HEAD(&buffer->destructors, entry);
+    }
+
+    if (buffer->whole != buffer) {
+        release(buffer->whole);
+    } else {
+        for (size_t i = 0; i <= context->device_count; i++)
+            free(buffer->replicas[i].current.parts);
+        free(buffer->replicas);
+        if (!(buffer->flags & CL_MEM_USE_HOST_PTR))
+            free(buffer->host);
+    }
+    release(context);
+}
+
+static cl_mem new_buffer(cl_context context, cl_mem_flags flags, size_t size)
+{
+    cl_mem buffer = new_object(sizeof *buffer, BUFFER, destroy_buffer);
+    buffer->context = retain(context);
+    buffer->flags = flags;
+    buffer->size = size;
+    buffer->id = new_id();
+    buffer->whole = buffer;
+    tsearch(buffer, &live_buffers, compare_addresses);
+    return buffer;
+}
+
+char *host_memory_of(cl_mem whole)
+{
+    if (!whole->host)
+        whole->host =
+            aligned_alloc(sizeof(cl_long16), oclab_round_up(whole->size, sizeof(cl_long16)));
+    return whole->host;
+}
+
+static bool has_several(cl_mem_flags flags, cl_mem_flags group)
+{
+    return __builtin_popcountll(flags & group) > 1;
+}
+
+static bool are_valid(cl_mem_flags flags)
+{
+    return !(flags & ~(cl_mem_flags)(KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER)) &&
+           !has_several(flags, KERNEL_ACCESS) && !has_several(flags, HOST_ACCESS) &&
+           !((flags & CL_MEM_USE_HOST_PTR) && has_several(flags, HOST_POINTER));
+}
+
+static cl_int check_creation(cl_context context, cl_mem_flags flags, size_t size, const void *host)
+{
+    if (!is(context, CONTEXT))
+        return CL_INVALID_CONTEXT;
+    if (!are_valid(flags))
+        return CL_INVALID_VALUE;
+    bool fits = false;
+    for (size_t i = 0; i < context->device_count; i++)
+        fits |= size <= device_number(context->devices[i], CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    if (size == 0 || !fits)
+        return CL_INVALID_BUFFER_SIZE;
+    bool needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    return needs_host == (host != NULL) ? CL_SUCCESS : CL_INVALID_HOST_PTR;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                      cl_int *status_out)
+{
+    LOCKED;
+    cl_int status = check_creation(context, flags, size, host);
+    if (status != CL_SUCCESS)
+        return with_status(NULL, status, status_out);
+
+    cl_mem buffer = new_buffer(context, flags ? flags : CL_MEM_READ_WRITE, size);
+    buffer->replicas = oclab_allocate(context->device_count + 1, sizeof *buffer->replicas);
+    if (flags & CL_MEM_USE_HOST_PTR)
+        buffer->host = host;
+    if (host && !host_memory_of(buffer)) {
+        release(buffer);
+        return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
+    }
+    if (host && buffer->host != host)
+        memcpy(buffer->host, host, size);
+    if (host)
+        ranges_add(&buffer->replicas[context->device_count].current, (range){0, size});
+    return with_status(buffer, CL_SUCCESS, status_out);
+}
+
+// A sub-buffer may have fewer rights than its parent, but no more.
+static bool widens(cl_mem_flags parent, cl_mem_flags flags)
+{
+    cl_mem_flags kernel_limit = parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    cl_mem_flags host_limit = parent & HOST_ACCESS;
+    return (kernel_limit && (flags & KERNEL_ACCESS & ~kernel_limit)) ||
+           (host_limit && (flags & HOST_ACCESS & ~(host_limit | CL_MEM_HOST_NO_ACCESS)));
+}
+
+bool is_aligned_for(size_t origin, cl_device_id device)
+{
+    size_t alignment = device_number(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / CHAR_BIT;
+    return alignment == 0 || origin % alignment == 0;
+}
+
+static cl_int check_sub_buffer(cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region)
+{
+    if (!is(parent, BUFFER) || parent->whole != parent)
+        return CL_INVALID_MEM_OBJECT;
+    if (!are_valid(flags) || (flags & HOST_POINTER) || widens(parent->flags, flags) || !region ||
+        region->origin > parent->size || region->size > parent->size - region->origin)
+        return CL_INVALID_VALUE;
+    if (region->size == 0)
+        return CL_INVALID_BUFFER_SIZE;
+    for (size_t i = 0; i < parent->context->device_count; i++)
+        if (is_aligned_for(region->origin, parent->context->devices[i]))
+            return CL_SUCCESS;
+    return CL_MISALIGNED_SUB_BUFFER_OFFSET;
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *information, cl_int *status_out)
+{
+    LOCKED;
+    const cl_buffer_region *region = type == CL_BUFFER_CREATE_TYPE_REGION ? information : NULL;
+    cl_int status = check_sub_buffer(parent, flags, region);
+    if (status != CL_SUCCESS)
+        return with_status(NULL, status, status_out);
+
+    cl_mem_flags inherited = HOST_POINTER;
+    inherited |= flags & KERNEL_ACCESS ? 0 : KERNEL_ACCESS;
+    inherited |= flags & HOST_ACCESS ? 0 : HOST_ACCESS;
+    cl_mem part = new_buffer(parent->context, flags | (parent->flags & inherited), region->size);
+    part->whole = retain(parent);
+    part->origin = region->origin;
+    return with_status(part, CL_SUCCESS, status_out);
+}
+
+cl_int check_buffer(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size)
+{
+    if (!is_live_buffer(buffer))
+        return CL_INVALID_MEM_OBJECT;
+    if (buffer->context != queue->context)
+        return CL_INVALID_CONTEXT;
+    if (size == 0 || offset > buffer->size || size > buffer->size - offset)
+        return CL_INVALID_VALUE;
+    return CL_SUCCESS;
+}
+
+cl_int clSetMemObjectDestructorCallback(cl_mem buffer, buffer_notify *notify, void *data)
+{
+    LOCKED;
+    if (!is(buffer, BUFFER))
+        return CL_INVALID_MEM_OBJECT;
+    if (!notify)
+        return CL_INVALID_VALUE;
+    destructor *added = oclab_allocate(1, sizeof *added);
+    *added = (destructor){.notify = notify, .buffer = buffer, .data = data};
+    SLIST_INSERT_HEAD(&buffer->destructors, added, entry);
+    return CL_SUCCESS;
+}
+
+cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info query, size_t capacity, void *value,
+                          size_t *size)
+{
+    LOCKED;
+    info_out out = {capacity, value, size};
+    if (!is(buffer, BUFFER))
+        return CL_INVALID_MEM_OBJECT;
+    switch (query) {
+    case CL_MEM_TYPE:
+        return GIVE(out, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_FLAGS:
+        return GIVE(out, cl_mem_flags, buffer->flags);
+    case CL_MEM_SIZE:
+        return GIVE(out, size_t, buffer->size);
+    case CL_MEM_HOST_PTR:
+        return GIVE(out, void *,
+                    buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->whole->host + buffer->origin
+                                                        : NULL);
+    case CL_MEM_MAP_COUNT:
+        return GIVE(out, cl_uint, count_mappings(buffer));
+    case CL_MEM_REFERENCE_COUNT:
+        return GIVE(out, cl_uint, buffer->base.references);
+    case CL_MEM_CONTEXT:
+        return GIVE(out, cl_context, buffer->context);
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+        return GIVE(out, cl_mem, buffer->whole == buffer ? NULL : buffer->whole);
+    case CL_MEM_OFFSET:
+        return GIVE(out, size_t, buffer->origin);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}

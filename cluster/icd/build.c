@@ -1,0 +1,208 @@
+// Building, compiling and linking, on all the chosen devices at once.
+#include "connection.h"
+
+typedef void CL_CALLBACK program_notify(cl_program, void *);
+
+typedef struct {
+    operation operation;
+    cl_uint device_count;
+    const cl_device_id *devices;
+    const char *options;
+    cl_uint input_count; // headers to compile with, or programs to link
+    const cl_program *inputs;
+    const char **header_names;
+} build_call;
+
+static bool is_chosen(const build_call *call, cl_device_id device)
+{
+    bool chosen = call->device_count == 0;
+    for (cl_uint i = 0; i < call->device_count; i++)
+        chosen |= call->devices[i] == device;
+    return chosen;
+}
+
+static void replace(char **text, const char *replacement)
+{
+    free(*text);
+    *text = oclab_format("%s", replacement ? replacement : "");
+}
+
+static void start_build(cl_program program, program_build *build, const build_call *call,
+                        answer *awaited)
+{
+    build->status = CL_BUILD_IN_PROGRESS;
+    replace(&build->options, call->options);
+
+    message request = begin_request(build->device, call->operation, expect(awaited));
+    put_number(&request, program->id);
+    // Knowing which pointers are const saves moving their buffers back and forth.
+    char *options =
+        oclab_format("%s%s", build->options, program->source ? " -cl-kernel-arg-info" : "");
+    put_text(&request, options);
+    free(options);
+    if (program->source)
+        put_text(&request, program->source);
+
+    if (call->operation != OP_BUILD)
+        put_number(&request, call->input_count);
+    for (cl_uint i = 0; i < call->input_count; i++) {
+        if (call->operation == OP_LINK) {
+            put_number(&request, call->inputs[i]->id);
+        } else {
+            put_text(&request, call->header_names[i]);
+            put_text(&request, call->inputs[i]->source);
+        }
+    }
+    send_request(build->device->node, &request);
+}
+
+static cl_int finish_build(program_build *build, answer *awaited)
+{
+    cl_int status = await_answer(awaited);
+    build->status = status == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    replace(&build->log, take_blob(&awaited->reply).bytes);
+    build->binary_type = (cl_uint)take_number(&awaited->reply);
+    replace(&build->kernel_names, take_blob(&awaited->reply).bytes);
+    message_free(&awaited->reply);
+    return status;
+}
+
+static cl_int build_all(cl_program program, const build_call *call)
+{
+    answer *answers = oclab_allocate(program->device_count, sizeof *answers);
+    for (size_t i = 0; i < program->device_count; i++)
+        if (is_chosen(call, program->builds[i].device))
+            start_build(program, &program->builds[i], call, &answers[i]);
+
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < program->device_count; i++) {
+        if (is_chosen(call, program->builds[i].device)) {
+            cl_int built = finish_build(&program->builds[i], &answers[i]);
+            status = status ? status : built;
+        }
+    }
+    free(answers);
+    return status;
+}
+
+static cl_int check_inputs(const build_call *call)
+{
+    bool has_names = call->header_names != NULL;
+    if ((call->input_count > 0) != (call->inputs != NULL) ||
+        (call->operation == OP_COMPILE && (call->input_count > 0) != has_names))
+        return CL_INVALID_VALUE;
+    for (cl_uint i = 0; i < call->input_count; i++)
+        if (!is(call->inputs[i], PROGRAM))
+            return CL_INVALID_PROGRAM;
+    return CL_SUCCESS;
+}
+
+static cl_int check_build(cl_program program, const build_call *call)
+{
+    if (!is(program, PROGRAM))
+        return CL_INVALID_PROGRAM;
+    cl_int status = check_device_list(program->context, call->devices, call->device_count);
+    if (status != CL_SUCCESS || (status = check_inputs(call)) != CL_SUCCESS)
+        return status;
+    for (cl_uint i = 0; i < call->device_count; i++)
+        if (!build_for(program, call->devices[i]))
+            return CL_INVALID_DEVICE;
+
+    bool is_busy = program->kernel_count > 0;
+    for (size_t i = 0; i < program->device_count; i++)
+        is_busy |= program->builds[i].status == CL_BUILD_IN_PROGRESS &&
+                   is_chosen(call, program->builds[i].device);
+    bool lacks_source = call->operation == OP_COMPILE && !program->source;
+    return is_busy || lacks_source || program->is_linked ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static cl_int build_and_notify(cl_program program, const build_call *call, program_notify *notify,
+                               void *data)
+{
+    cl_int status;
+    {
+        LOCKED;
+        status = !notify && data ? CL_INVALID_VALUE : check_build(program, call);
+        if (status != CL_SUCCESS)
+            return status;
+        status = build_all(program, call);
+    }
+    if (notify)
+        notify(program, data);
+    return status;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                      const char *options, program_notify *notify, void *data)
+{
+    build_call call = {OP_BUILD, device_count, devices, .options = options};
+    return build_and_notify(program, &call, notify, data);
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                        const char *options, cl_uint header_count, const cl_program *headers,
+                        const char **header_names, program_notify *notify, void *data)
+{
+    build_call call = {OP_COMPILE,   device_count, devices,     options,
+                       header_count, headers,      header_names};
+    return build_and_notify(program, &call, notify, data);
+}
+
+// A device takes part if all the inputs are compiled for it, and stays out if none is.
+static cl_int choose_linking_devices(cl_program program, const build_call *call,
+                                     cl_device_id *chosen, cl_uint *chosen_count)
+{
+    for (size_t i = 0; i < program->device_count; i++) {
+        cl_uint compiled = 0;
+        for (cl_uint j = 0; j < call->input_count; j++) {
+            const program_build *input = build_for(call->inputs[j], program->builds[i].device);
+            compiled += input && (input->binary_type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
+                                  input->binary_type == CL_PROGRAM_BINARY_TYPE_LIBRARY);
+        }
+        if (compiled == call->input_count)
+            chosen[(*chosen_count)++] = program->builds[i].device;
+        else if (compiled > 0)
+            return CL_INVALID_OPERATION;
+    }
+    return *chosen_count > 0 ? CL_SUCCESS : CL_INVALID_OPERATION;
+}
+
+static cl_program link_programs(cl_context context, build_call call, cl_int *status)
+{
+    LOCKED;
+    *status = check_device_list(context, call.devices, call.device_count);
+    if (*status != CL_SUCCESS || (*status = check_inputs(&call)) != CL_SUCCESS)
+        return NULL;
+
+    cl_program program = call.devices
+                             ? new_program(context, call.devices, call.device_count)
+                             : new_program(context, context->devices, context->device_count);
+    program->is_linked = true;
+    cl_device_id *chosen = oclab_allocate(program->device_count, sizeof *chosen);
+    call.devices = chosen;
+    call.device_count = 0;
+    *status = choose_linking_devices(program, &call, chosen, &call.device_count);
+    if (*status == CL_SUCCESS)
+        *status = build_all(program, &call);
+    free(chosen);
+
+    if (*status == CL_SUCCESS || *status == CL_LINK_PROGRAM_FAILURE) // which has a log to read
+        return program;
+    release(program);
+    return NULL;
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                         const char *options, cl_uint input_count, const cl_program *inputs,
+                         program_notify *notify, void *data, cl_int *status_out)
+{
+    if (input_count == 0 || (!notify && data))
+        return with_status(NULL, CL_INVALID_VALUE, status_out);
+    build_call call = {OP_LINK, device_count, devices, options, input_count, inputs, NULL};
+    cl_int status;
+    cl_program program = link_programs(context, call, &status);
+    if (program && notify)
+        notify(program, data);
+    with_status(program, status, status_out);
+    return program;
+}

@@ -1,0 +1,145 @@
+// A device answers as its own driver did, less what can't be offered across the network.
+#include "connection.h"
+
+#include <string.h>
+
+blob device_property(cl_device_id device, cl_device_info query)
+{
+    return device->properties[query - CL_DEVICE_TYPE];
+}
+
+size_t device_number(cl_device_id device, cl_device_info query)
+{
+    blob value = device_property(device, query);
+    cl_uint narrow = 0;
+    cl_ulong wide = 0;
+    if (value.size == sizeof narrow)
+        memcpy(&narrow, value.bytes, sizeof narrow);
+    else if (value.size == sizeof wide)
+        memcpy(&wide, value.bytes, sizeof wide);
+    return narrow | wide;
+}
+
+static void replace_text(cl_device_id device, cl_device_info query, const char *text)
+{
+    device->properties[query - CL_DEVICE_TYPE] = (blob){text, strlen(text) + 1};
+}
+
+// An extension of the kernel language works anywhere. One with API calls of its own doesn't.
+static char *language_extensions(const char *native)
+{
+    static const char *const kept[] = {
+        "cl_khr_byte_addressable_store",
+        "cl_khr_global_int32_base_atomics",
+        "cl_khr_global_int32_extended_atomics",
+        "cl_khr_local_int32_base_atomics",
+        "cl_khr_local_int32_extended_atomics",
+        "cl_khr_int64_base_atomics",
+        "cl_khr_int64_extended_atomics",
+        "cl_khr_fp16",
+        "cl_khr_fp64",
+    };
+    message list = {0};
+    for (size_t i = 0; native && i < sizeof kept / sizeof *kept; i++) {
+        if (strstr(native, kept[i])) {
+            put_bytes(&list, kept[i], strlen(kept[i]));
+            put_bytes(&list, " ", 1);
+        }
+    }
+    put_bytes(&list, CLUSTER_EXTENSIONS, sizeof CLUSTER_EXTENSIONS);
+    return list.bytes;
+}
+
+void adapt_properties(cl_device_id device)
+{
+    replace_text(device, CL_DEVICE_EXTENSIONS,
+                 language_extensions(device_property(device, CL_DEVICE_EXTENSIONS).bytes));
+    replace_text(device, CL_DEVICE_VERSION,
+                 oclab_format("OpenCL 1.2 oclab (%s)", device->native_platform));
+    replace_text(device, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 ");
+    replace_text(device, CL_DEVICE_BUILT_IN_KERNELS, "");
+}
+
+bool is_device_type(cl_device_type type)
+{
+    cl_device_type known = (CL_DEVICE_TYPE_CUSTOM << 1) - 1;
+    return type == CL_DEVICE_TYPE_ALL || (type & known) != 0;
+}
+
+bool device_matches(cl_device_id device, cl_device_type type)
+{
+    cl_device_type own = device_number(device, CL_DEVICE_TYPE) & ~(size_t)CL_DEVICE_TYPE_DEFAULT;
+    if (device == the_platform.devices[0])
+        own |= CL_DEVICE_TYPE_DEFAULT;
+    return (own & type) != 0;
+}
+
+static cl_int give_speed(info_out out, cl_device_id device, const double *figure)
+{
+    cl_int status = measure_devices(&device, 1);
+    return status ? status : GIVE(out, cl_double, *figure);
+}
+
+static cl_int give_native(info_out out, cl_device_id device, cl_device_info query)
+{
+    if (query < CL_DEVICE_TYPE || query > CL_DEVICE_PRINTF_BUFFER_SIZE)
+        return CL_INVALID_VALUE;
+    blob value = device_property(device, query);
+    return value.bytes ? give_bytes(out, value.bytes, value.size) : CL_INVALID_VALUE;
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t capacity, void *value,
+                       size_t *size)
+{
+    info_out out = {capacity, value, size};
+    if (!is(device, DEVICE))
+        return CL_INVALID_DEVICE;
+    switch (query) {
+    case CL_DEVICE_PLATFORM:
+        return GIVE(out, cl_platform_id, &the_platform);
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_SAMPLERS:
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return GIVE(out, cl_uint, 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+    case CL_DEVICE_PARTITION_TYPE:
+        return GIVE(out, cl_device_partition_property, 0);
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+        return GIVE(out, cl_device_affinity_domain, 0);
+    case CL_DEVICE_PARENT_DEVICE:
+        return GIVE(out, cl_device_id, NULL);
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+        return GIVE(out, cl_device_exec_capabilities, CL_EXEC_KERNEL);
+    case CL_DEVICE_QUEUE_PROPERTIES:
+        return GIVE(out, cl_command_queue_properties,
+                    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    case CL_DEVICE_NODE_OCLAB:
+        return GIVE(out, cl_uint, (cl_uint)(device->node - the_platform.nodes));
+    case CL_DEVICE_NODE_NAME_OCLAB:
+        return give_text(out, device->node->name);
+    case CL_DEVICE_NATIVE_PLATFORM_OCLAB:
+        return give_text(out, device->native_platform);
+    case CL_DEVICE_LATENCY_OCLAB:
+        return give_speed(out, device, &device->speed.latency);
+    case CL_DEVICE_BANDWIDTH_OCLAB:
+        return give_speed(out, device, &device->speed.bandwidth);
+    case CL_DEVICE_COMPUTE_RATE_OCLAB:
+        return give_speed(out, device, &device->speed.compute_rate);
+    default:
+        return give_native(out, device, query);
+    }
+}
+
+// Devices last as long as the process.
+cl_int clRetainDevice(cl_device_id device)
+{
+    return is(device, DEVICE) ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
+cl_int clReleaseDevice(cl_device_id device)
+{
+    return clRetainDevice(device);
+}

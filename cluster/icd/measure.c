@@ -1,0 +1,146 @@
+// Measuring a device's latency, bandwidth and compute rate, through the calls that programs use.
+#include "connection.h"
+
+#include <oclab/opencl/kernel.h>
+
+#include "measure.cl.h"
+#include <pthread.h>
+#include <string.h>
+
+enum { PINGS = 31, WRITES = 5, SMALLEST_WRITE = 1 << 18, LARGEST_WRITE = 1 << 24 };
+enum { ITEMS_PER_UNIT = 1024, OPERATIONS_PER_ROUND = 64, MAX_ROUNDS = 1 << 26 };
+
+// A kernel must outlast a few of the system's time slices, or it won't notice a shared core.
+static const double LONG_ENOUGH_KERNEL = 0.06, LONG_ENOUGH_WRITE = 0.004;
+
+typedef struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    cl_mem buffer;
+    device_speed speed;
+    cl_int status;
+    pthread_t thread;
+} probe;
+
+static double measure_latency(cl_device_id device)
+{
+    LOCKED;
+    double seconds[PINGS];
+    for (int i = 0; i < PINGS; i++) {
+        double start = oclab_now();
+        answer pong;
+        message ping = begin_request(device, OP_PING, expect(&pong));
+        ask(device, &ping, &pong);
+        message_free(&pong.reply);
+        seconds[i] = oclab_since(start);
+    }
+    return oclab_median(seconds, PINGS);
+}
+
+static double time_write(probe *on, const void *bytes, size_t size)
+{
+    double seconds[WRITES];
+    for (int i = 0; i < WRITES; i++) {
+        double start = oclab_now();
+        if (on->status == CL_SUCCESS)
+            on->status =
+                clEnqueueWriteBuffer(on->queue, on->buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL);
+        seconds[i] = oclab_since(start);
+    }
+    return oclab_median(seconds, WRITES);
+}
+
+static void measure_link(probe *on, const void *bytes)
+{
+    on->context = clCreateContext(NULL, 1, &on->device, NULL, NULL, NULL);
+    on->queue = clCreateCommandQueue(on->context, on->device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    on->buffer = clCreateBuffer(on->context, CL_MEM_READ_WRITE, LARGEST_WRITE, NULL, &on->status);
+    on->speed.latency = measure_latency(on->device);
+
+    double seconds = 0;
+    for (size_t size = SMALLEST_WRITE; size <= LARGEST_WRITE && seconds < LONG_ENOUGH_WRITE;
+         size *= 4) {
+        seconds = time_write(on, bytes, size);
+        on->speed.bandwidth = (double)size / seconds;
+    }
+}
+
+static double time_kernel(probe *on, cl_kernel kernel, size_t items, cl_uint rounds)
+{
+    cl_event event;
+    clSetKernelArg(kernel, 0, sizeof on->buffer, &on->buffer);
+    clSetKernelArg(kernel, 1, sizeof rounds, &rounds);
+    on->status = clEnqueueNDRangeKernel(on->queue, kernel, 1, NULL, &items, NULL, 0, NULL, &event);
+    if (on->status != CL_SUCCESS)
+        return 0;
+    on->status = clFinish(on->queue);
+    double seconds = (double)(event->ended - event->started + 1) * 1e-9;
+    clReleaseEvent(event);
+    return seconds;
+}
+
+static void *measure_computing(void *argument)
+{
+    probe *on = argument;
+    const char *source = measure_cl.text;
+    cl_program program = clCreateProgramWithSource(on->context, 1, &source, NULL, NULL);
+    cl_kernel kernel = NULL;
+    if (!on->status && !(on->status = clBuildProgram(program, 0, NULL, "-w", NULL, NULL)))
+        kernel = clCreateKernel(program, "multiply_add", &on->status);
+
+    size_t items = ITEMS_PER_UNIT * device_number(on->device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    if (on->status == CL_SUCCESS)
+        time_kernel(on, kernel, items, 0); // a driver may finish compiling at the first launch
+    double seconds = 0;
+    for (cl_uint rounds = 1; !on->status && seconds < LONG_ENOUGH_KERNEL && rounds <= MAX_ROUNDS;
+         rounds *= seconds < LONG_ENOUGH_KERNEL / 16 ? 8 : 2) {
+        seconds = time_kernel(on, kernel, items, rounds);
+        on->speed.compute_rate = (double)items * rounds * OPERATIONS_PER_ROUND / seconds;
+    }
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    return NULL;
+}
+
+static cl_int finish(probe *on)
+{
+    pthread_join(on->thread, NULL);
+    clReleaseMemObject(on->buffer);
+    clReleaseCommandQueue(on->queue);
+    clReleaseContext(on->context);
+    LOCKED;
+    if (on->status == CL_SUCCESS)
+        on->device->speed = on->speed;
+    return on->status;
+}
+
+// Links take turns. The kernels run together, as they will in use, in case nodes share cores.
+cl_int measure_devices(const cl_device_id *devices, size_t count)
+{
+    static pthread_mutex_t measuring = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&measuring);
+    probe *probes = oclab_allocate(count, sizeof *probes);
+    size_t probe_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (devices[i]->speed.latency == 0)
+            probes[probe_count++].device = devices[i];
+
+    void *bytes = oclab_allocate(LARGEST_WRITE, 1);
+    memset(bytes, 1, probe_count > 0 ? LARGEST_WRITE : 0); // untouched pages would read too fast
+    for (size_t i = 0; i < probe_count; i++)
+        measure_link(&probes[i], bytes);
+    free(bytes);
+
+    for (size_t i = 0; i < probe_count; i++)
+        if (pthread_create(&probes[i].thread, NULL, measure_computing, &probes[i]) != 0)
+            oclab_fail("cannot start a thread");
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < probe_count; i++) {
+        cl_int measured = finish(&probes[i]);
+        status = status ? status : measured;
+    }
+    free(probes);
+    pthread_mutex_unlock(&measuring);
+    return status;
+}

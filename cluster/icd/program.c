@@ -1,0 +1,221 @@
+// Program objects, and what can be asked about them.
+#include "connection.h"
+
+#include <string.h>
+
+static void destroy_program(void *self)
+{
+    cl_program program = self;
+    for (size_t i = 0; i < program->device_count; i++) {
+        program_build *build = &program->builds[i];
+        release_on(build->device, program->id);
+        free(build->options);
+        free(build->log);
+        free(build->kernel_names);
+    }
+    free_id(program->id);
+    free(program->builds);
+    free(program->source);
+    release(program->context);
+}
+
+cl_program new_program(cl_context context, const cl_device_id *devices, size_t count)
+{
+    cl_program program = new_object(sizeof *program, PROGRAM, destroy_program);
+    program->context = retain(context);
+    program->id = new_id();
+    program->builds = oclab_allocate(count, sizeof *program->builds);
+    for (size_t i = 0; i < count; i++)
+        if (!build_for(program, devices[i]))
+            program->builds[program->device_count++] =
+                (program_build){.device = devices[i], .status = CL_BUILD_NONE};
+    return program;
+}
+
+program_build *build_for(cl_program program, cl_device_id device)
+{
+    for (size_t i = 0; i < program->device_count; i++)
+        if (program->builds[i].device == device)
+            return &program->builds[i];
+    return NULL;
+}
+
+bool is_executable(const program_build *build)
+{
+    return build->status == CL_BUILD_SUCCESS &&
+           build->binary_type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
+
+const program_build *first_executable(cl_program program)
+{
+    for (size_t i = 0; i < program->device_count; i++)
+        if (is_executable(&program->builds[i]))
+            return &program->builds[i];
+    return NULL;
+}
+
+cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count)
+{
+    if (!is(context, CONTEXT))
+        return CL_INVALID_CONTEXT;
+    if ((count > 0) != (devices != NULL))
+        return CL_INVALID_VALUE;
+    for (size_t i = 0; i < count; i++)
+        if (!context_has(context, devices[i]))
+            return CL_INVALID_DEVICE;
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *status_out)
+{
+    LOCKED;
+    if (!is(context, CONTEXT))
+        return with_status(NULL, CL_INVALID_CONTEXT, status_out);
+    bool complete = count > 0 && strings;
+    for (cl_uint i = 0; complete && i < count; i++)
+        complete = strings[i] != NULL;
+    if (!complete)
+        return with_status(NULL, CL_INVALID_VALUE, status_out);
+
+    message source = {0};
+    for (cl_uint i = 0; i < count; i++)
+        put_bytes(&source, strings[i],
+                  lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+    put_bytes(&source, "", 1);
+    cl_program program = new_program(context, context->devices, context->device_count);
+    program->source = source.bytes;
+    return with_status(program, CL_SUCCESS, status_out);
+}
+
+static cl_int load_binary(cl_program program, cl_device_id device, const void *binary, size_t size)
+{
+    if (!binary || size == 0)
+        return CL_INVALID_VALUE;
+    answer loaded;
+    message request = begin_request(device, OP_LOAD_BINARY, expect(&loaded));
+    put_number(&request, program->id);
+    put_blob(&request, binary, size);
+    if (ask(device, &request, &loaded) == CL_SUCCESS)
+        build_for(program, device)->binary_type = (cl_uint)take_number(&loaded.reply);
+    message_free(&loaded.reply);
+    return loaded.status;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *sizes, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *status_out)
+{
+    LOCKED;
+    cl_int status = check_device_list(context, devices, count);
+    if (status != CL_SUCCESS || count == 0 || !sizes || !binaries)
+        return with_status(NULL, status ? status : CL_INVALID_VALUE, status_out);
+
+    cl_program program = new_program(context, devices, count);
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int loaded = load_binary(program, devices[i], binaries[i], sizes[i]);
+        if (statuses)
+            statuses[i] = loaded;
+        status = status ? status : loaded;
+    }
+    if (status != CL_SUCCESS)
+        release(program);
+    return with_status(program, status, status_out);
+}
+
+// A binary is the one that the device's own driver made.
+static size_t fetch_binary(cl_program program, const program_build *build, unsigned char *target)
+{
+    if (build->binary_type == CL_PROGRAM_BINARY_TYPE_NONE)
+        return 0;
+    answer fetched;
+    message request = begin_request(build->device, OP_GET_BINARY, expect(&fetched));
+    put_number(&request, program->id);
+    ask(build->device, &request, &fetched);
+    blob binary = take_blob(&fetched.reply);
+    if (target)
+        memcpy(target, binary.bytes, binary.size);
+    message_free(&fetched.reply);
+    return binary.size;
+}
+
+static cl_int give_for_each_device(info_out out, cl_program program, cl_program_info query)
+{
+    size_t size = program->device_count * sizeof(void *);
+    if (out.value && out.capacity < size)
+        return CL_INVALID_VALUE;
+    if (out.size)
+        *out.size = size;
+    for (size_t i = 0; out.value && i < program->device_count; i++) {
+        const program_build *build = &program->builds[i];
+        if (query == CL_PROGRAM_DEVICES)
+            ((cl_device_id *)out.value)[i] = build->device;
+        else if (query == CL_PROGRAM_BINARY_SIZES)
+            ((size_t *)out.value)[i] = fetch_binary(program, build, NULL);
+        else
+            fetch_binary(program, build, ((unsigned char **)out.value)[i]);
+    }
+    return CL_SUCCESS;
+}
+
+size_t count_kernels(const program_build *build)
+{
+    size_t count = *build->kernel_names != '\0';
+    for (const char *next = build->kernel_names; *next; next++)
+        count += *next == ';';
+    return count;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info query, size_t capacity, void *value,
+                        size_t *size)
+{
+    LOCKED;
+    info_out out = {capacity, value, size};
+    if (!is(program, PROGRAM))
+        return CL_INVALID_PROGRAM;
+    const program_build *built = first_executable(program);
+    switch (query) {
+    case CL_PROGRAM_REFERENCE_COUNT:
+        return GIVE(out, cl_uint, program->base.references);
+    case CL_PROGRAM_CONTEXT:
+        return GIVE(out, cl_context, program->context);
+    case CL_PROGRAM_NUM_DEVICES:
+        return GIVE(out, cl_uint, (cl_uint)program->device_count);
+    case CL_PROGRAM_SOURCE:
+        return give_text(out, program->source);
+    case CL_PROGRAM_DEVICES:
+    case CL_PROGRAM_BINARY_SIZES:
+    case CL_PROGRAM_BINARIES:
+        return give_for_each_device(out, program, query);
+    case CL_PROGRAM_NUM_KERNELS:
+        return built ? GIVE(out, size_t, count_kernels(built)) : CL_INVALID_PROGRAM_EXECUTABLE;
+    case CL_PROGRAM_KERNEL_NAMES:
+        return built ? give_text(out, built->kernel_names) : CL_INVALID_PROGRAM_EXECUTABLE;
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info query,
+                             size_t capacity, void *value, size_t *size)
+{
+    LOCKED;
+    info_out out = {capacity, value, size};
+    if (!is(program, PROGRAM))
+        return CL_INVALID_PROGRAM;
+    const program_build *build = build_for(program, device);
+    if (!build)
+        return CL_INVALID_DEVICE;
+    switch (query) {
+    case CL_PROGRAM_BUILD_STATUS:
+        return GIVE(out, cl_build_status, build->status);
+    case CL_PROGRAM_BUILD_OPTIONS:
+        return give_text(out, build->options);
+    case CL_PROGRAM_BUILD_LOG:
+        return give_text(out, build->log);
+    case CL_PROGRAM_BINARY_TYPE:
+        return GIVE(out, cl_program_binary_type, build->binary_type);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}

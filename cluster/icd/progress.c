@@ -1,0 +1,184 @@
+// When commands start and end.
+#include "command.h"
+
+enum { MAX_IN_FLIGHT = 64 }; // for each queue
+
+static LIST_HEAD(, _cl_command_queue) busy_queues;
+static LIST_HEAD(, command) active;
+
+static cl_ulong nanoseconds_now(void)
+{
+    return (cl_ulong)(oclab_now() * 1e9);
+}
+
+static bool is_in_order(cl_command_queue queue)
+{
+    return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+void add_to_queue(command *made)
+{
+    cl_command_queue queue = made->queue;
+    made->number = ++queue->enqueued_count;
+    made->event->queued = nanoseconds_now();
+    TAILQ_INSERT_TAIL(&queue->commands, made, in_queue);
+    if (!queue->is_busy) {
+        queue->is_busy = true;
+        LIST_INSERT_HEAD(&busy_queues, (cl_command_queue)retain(queue), among_busy);
+    }
+}
+
+bool commands_are_active(void)
+{
+    return !LIST_EMPTY(&active);
+}
+
+// Two commands that use the same bytes take turns if either changes them or is moving them, even
+// if no event orders them. That keeps the record of who has which bytes true.
+static bool conflict(const command *running, const command *next)
+{
+    bool is_gathering = running->state == GATHERING;
+    if (running->is_native && next->is_native && !is_gathering &&
+        running->queue->device == next->queue->device)
+        return false; // that is between them and their device
+
+    for (size_t i = 0; i < running->access_count; i++) {
+        for (size_t j = 0; j < next->access_count; j++) {
+            buffer_access a = running->accesses[i], b = next->accesses[j];
+            if (a.buffer->whole == b.buffer->whole && overlap(a.bytes, b.bytes) &&
+                (is_gathering || a.mode != READS || b.mode != READS))
+                return true;
+        }
+    }
+    return false;
+}
+
+// CL_COMPLETE once all of them are, a failure if one failed, and otherwise CL_QUEUED.
+static cl_int wait_list_status(const command *next)
+{
+    cl_int status = CL_COMPLETE;
+    for (size_t i = 0; i < next->wait_count; i++) {
+        if (next->wait_list[i]->status < CL_COMPLETE)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        if (next->wait_list[i]->status > CL_COMPLETE)
+            status = CL_QUEUED;
+    }
+    return status;
+}
+
+static void try_to_start(command *next)
+{
+    cl_int waited = wait_list_status(next);
+    bool is_first = next == TAILQ_FIRST(&next->queue->commands);
+    bool may_overtake = is_in_order(next->queue) ? next->is_native && waited == CL_COMPLETE
+                                                 : !next->follows_all;
+    if (waited > CL_COMPLETE || !(is_first || may_overtake))
+        return;
+    for (command *other = LIST_FIRST(&active); other; other = LIST_NEXT(other, among_active))
+        if (conflict(other, next))
+            return;
+
+    next->status = waited;
+    next->state = GATHERING;
+    LIST_INSERT_HEAD(&active, next, among_active);
+    next->event->submitted = nanoseconds_now();
+    if (next->status == CL_SUCCESS) {
+        set_event_status(next->event, CL_SUBMITTED);
+        gather(next);
+    }
+}
+
+static void run(command *gathered)
+{
+    end_gathering(gathered);
+    gathered->state = RUNNING;
+    if (gathered->status != CL_SUCCESS)
+        return;
+
+    gathered->event->started = gathered->is_native ? nanoseconds_now() : gathered->event->submitted;
+    set_event_status(gathered->event, CL_RUNNING);
+    if (gathered->is_native) {
+        gathered->outstanding++;
+        send_request(gathered->queue->device->node, &gathered->request);
+    } else if (gathered->run) {
+        gathered->run(gathered);
+    }
+}
+
+// All times are on the application's clock, so those of different nodes can be compared.
+static void stamp_times(const command *ended)
+{
+    cl_event event = ended->event;
+    cl_ulong duration = ended->is_native ? ended->took.ran : nanoseconds_now() - event->started;
+    event->started += ended->took.waited;
+    if (is_in_order(ended->queue) && event->started < ended->queue->last_end)
+        event->started = ended->queue->last_end; // the requests took unequal times to arrive
+    ended->queue->last_end = event->ended = event->started + duration;
+}
+
+static void end(command *ended)
+{
+    cl_command_queue queue = ended->queue;
+    cl_int status = ended->status;
+    if (status == CL_SUCCESS) {
+        stamp_times(ended);
+    } else if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+        queue->unreported_failure = status;
+        tell_application(queue->context,
+                         oclab_format("a command for node %td (%s) failed with OpenCL error %d",
+                                      queue->device->node - the_platform.nodes,
+                                      queue->device->node->name, status));
+    }
+    set_event_status(ended->event, status);
+    TAILQ_REMOVE(&queue->commands, ended, in_queue);
+    LIST_REMOVE(ended, among_active);
+    free_command(ended);
+}
+
+static bool holds_up_the_rest(const command *unfinished)
+{
+    if (is_in_order(unfinished->queue))
+        return !unfinished->is_native || unfinished->state != RUNNING;
+    return unfinished->event->type == CL_COMMAND_BARRIER;
+}
+
+// True if it did something that may let another command start.
+static bool advance_queue(cl_command_queue queue)
+{
+    bool changed = false;
+    size_t in_flight = 0;
+    for (command *current = TAILQ_FIRST(&queue->commands), *next; current; current = next) {
+        next = TAILQ_NEXT(current, in_queue);
+        if (current->state == WAITING)
+            try_to_start(current);
+        if (current->state == GATHERING && current->outstanding == 0) {
+            run(current);
+            changed = true;
+        }
+        if (current->state == RUNNING && current->outstanding == 0) {
+            end(current);
+            changed = true;
+            continue;
+        }
+        in_flight += current->state != WAITING;
+        if (holds_up_the_rest(current) || in_flight == MAX_IN_FLIGHT)
+            break;
+    }
+    return changed;
+}
+
+void advance_commands(void)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (cl_command_queue queue = LIST_FIRST(&busy_queues), next; queue; queue = next) {
+            next = LIST_NEXT(queue, among_busy);
+            changed |= advance_queue(queue);
+            if (TAILQ_EMPTY(&queue->commands)) {
+                queue->is_busy = false;
+                LIST_REMOVE(queue, among_busy);
+                release(queue);
+            }
+        }
+    }
+}

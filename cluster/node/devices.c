@@ -1,0 +1,93 @@
+// This machine's devices, and their entry in the directory.
+#include "node.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 64, NAME_CAPACITY = 256 };
+
+static device *devices;
+static size_t device_count, device_capacity;
+
+device *device_at(size_t index)
+{
+    return index < device_count ? &devices[index] : NULL;
+}
+
+cl_int open_device(device *closed)
+{
+    cl_int status = CL_SUCCESS;
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                          (cl_context_properties)closed->platform, 0};
+    if (!closed->context)
+        closed->context = clCreateContext(properties, 1, &closed->id, NULL, NULL, &status);
+    if (closed->context && !closed->transfers)
+        closed->transfers = clCreateCommandQueue(closed->context, closed->id, 0, &status);
+    return status;
+}
+
+static void name_platform(cl_platform_id platform, char name[NAME_CAPACITY])
+{
+    *name = '\0';
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, NAME_CAPACITY, name, NULL);
+}
+
+// One broken driver must not hide the devices of the others, so errors here mean "none".
+static void add_devices_of(cl_platform_id platform)
+{
+    char name[NAME_CAPACITY];
+    name_platform(platform, name);
+    if (strcmp(name, CLUSTER_PLATFORM_NAME) == 0)
+        return;
+
+    cl_device_id ids[MAX_PLATFORM_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_PLATFORM_DEVICES, ids, &count))
+        return;
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORM_DEVICES; i++) {
+        devices = oclab_reserve(devices, &device_capacity, device_count + 1, sizeof *devices);
+        devices[device_count++] = (device){.id = ids[i], .platform = platform};
+    }
+}
+
+// Answers every OpenCL 1.2 query now, so that the application never has to ask.
+static void describe(message *entry, const device *described)
+{
+    char platform[NAME_CAPACITY];
+    name_platform(described->platform, platform);
+    put_text(entry, platform);
+
+    for (cl_device_info query = CL_DEVICE_TYPE; query <= CL_DEVICE_PRINTF_BUFFER_SIZE; query++) {
+        size_t size;
+        if (clGetDeviceInfo(described->id, query, 0, NULL, &size) != CL_SUCCESS)
+            continue;
+        void *value = oclab_allocate(size, 1);
+        if (clGetDeviceInfo(described->id, query, size, value, NULL) == CL_SUCCESS) {
+            put_number(entry, query);
+            put_blob(entry, value, size);
+        }
+        free(value);
+    }
+    put_number(entry, 0);
+}
+
+void send_directory(request *asked)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
+        add_devices_of(platforms[i]);
+
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+
+    message entry = begin_reply(asked, CL_SUCCESS);
+    put_number(&entry, PROTOCOL_VERSION);
+    put_text(&entry, host);
+    put_number(&entry, device_count);
+    for (size_t i = 0; i < device_count; i++)
+        describe(&entry, &devices[i]);
+    link_send(APPLICATION_RANK, &entry);
+}

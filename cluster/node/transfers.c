@@ -1,0 +1,76 @@
+// This node's end of a transfer: map the buffer, let MPI use that memory, and unmap. On a CPU
+// device the bytes are never copied here.
+#include "node.h"
+
+typedef struct {
+    request asked;
+    transfer_end end;
+    cl_mem buffer;
+    void *mapped;
+    cl_int status;
+} transfer;
+
+static void report(void *context, cl_int status, timing took)
+{
+    (void)took;
+    transfer *job = context;
+    reply(&job->asked, status);
+    free(job);
+}
+
+static void unmap(void *context)
+{
+    transfer *job = context;
+    cl_command_queue queue = job->asked.device->transfers;
+    cl_event event = NULL;
+    cl_int status = clEnqueueUnmapMemObject(queue, job->buffer, job->mapped, 0, NULL, &event);
+    watch(queue, status, event, report, job);
+}
+
+static void discard(void *context)
+{
+    transfer *job = context;
+    free(job->mapped);
+    report(job, job->status, (timing){0});
+}
+
+static void exchange(void *context, cl_int status, timing took)
+{
+    (void)took;
+    transfer *job = context;
+    transfer_end end = job->end;
+    bool sending = job->asked.operation == OP_SEND;
+    link_callback *next = unmap;
+
+    if (status != CL_SUCCESS) { // the other end is waiting, and must be let go
+        job->status = status;
+        end.shape = contiguous(0, sending ? 0 : layout_bytes(end.shape));
+        job->mapped = oclab_allocate(end.shape.width, 1);
+        next = discard;
+    }
+    if (sending)
+        link_send_bulk(end.peer, end.tag, job->mapped, end.shape, next, job);
+    else
+        link_receive_bulk(end.peer, end.tag, job->mapped, end.shape, next, job);
+}
+
+void transfer_buffer(request *asked)
+{
+    transfer *job = oclab_allocate(1, sizeof *job);
+    TAKE(&asked->body, job->end);
+    job->asked = *asked;
+    layout shape = job->end.shape;
+
+    cl_map_flags flags = CL_MAP_READ;
+    if (asked->operation == OP_RECEIVE)
+        flags = layout_bytes(shape) == layout_extent(shape) ? CL_MAP_WRITE_INVALIDATE_REGION
+                                                            : CL_MAP_WRITE;
+    cl_int status = CL_SUCCESS;
+    cl_event event = NULL;
+    job->buffer = find_buffer(asked->device, job->end.buffer, &status);
+    cl_command_queue queue = asked->device->transfers;
+    if (status == CL_SUCCESS)
+        job->mapped = clEnqueueMapBuffer(queue, job->buffer, CL_FALSE, flags, shape.offset,
+                                         layout_extent(shape), 0, NULL, &event, &status);
+    watch(queue, status, event, exchange, job);
+}

@@ -1,0 +1,24 @@
+// Which nodes to start, and how: the command line's options.
+#ifndef TOOL_NODES_H
+#define TOOL_NODES_H
+
+#include <oclab/base.h>
+
+extern const oclab_option node_options[];
+
+typedef struct {
+    char **hosts;
+    size_t count, capacity;
+    const char *threads; // for PoCL, or NULL
+    char *wrapper;       // or NULL
+    char *service, *driver;
+} node_plan;
+
+// Fails if the options are wrong, or if oclab's own files or mpirun are missing.
+node_plan plan_nodes(void);
+
+// The command that starts the nodes, and rank 0 as a stand-in that writes its environment to the
+// file `environment` in `folder` and then waits for the end of its stdin.
+char **mpirun_command(const node_plan *plan, const char *folder);
+
+#endif

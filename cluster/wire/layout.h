@@ -1,0 +1,40 @@
+// Which bytes of a buffer a transfer touches: slices of rows, as in OpenCL's Rect calls.
+#ifndef WIRE_LAYOUT_H
+#define WIRE_LAYOUT_H
+
+#include <stddef.h>
+
+typedef struct {
+    size_t offset, width, rows, slices, row_pitch, slice_pitch;
+} layout;
+
+static inline layout contiguous(size_t offset, size_t size)
+{
+    return (layout){offset, size, 1, 1, size, size};
+}
+
+static inline size_t layout_bytes(layout shape)
+{
+    return shape.width * shape.rows * shape.slices;
+}
+
+// From the first byte to the last, with the gaps.
+static inline size_t layout_extent(layout shape)
+{
+    return (shape.slices - 1) * shape.slice_pitch + (shape.rows - 1) * shape.row_pitch +
+           shape.width;
+}
+
+// The offset as a column, a row and a slice.
+typedef struct {
+    size_t at[3];
+} box_corner;
+
+static inline box_corner layout_corner(layout shape)
+{
+    size_t in_slice = shape.offset % shape.slice_pitch;
+    return (box_corner){{in_slice % shape.row_pitch, in_slice / shape.row_pitch,
+                     shape.offset / shape.slice_pitch}};
+}
+
+#endif

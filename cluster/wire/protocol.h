@@ -1,0 +1,90 @@
+// What the driver in the application (rank 0) and the node services (the other ranks) tell each
+// other. The driver decides when everything happens: a service starts each request at once.
+#ifndef WIRE_PROTOCOL_H
+#define WIRE_PROTOCOL_H
+
+#include "layout.h"
+#include "message.h"
+#include <CL/cl.h>
+
+enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 1 };
+
+#define CLUSTER_PLATFORM_NAME "oclab cluster"
+
+// Each comment lists the request's values, then after an arrow the reply's.
+// The driver numbers its objects; a service makes a queue or a buffer when it first sees one.
+typedef enum {
+    OP_DIRECTORY,     // -> version, host, count, {platform, {parameter, value}..., 0}...
+    OP_PING,          // ->
+    OP_STOP,          // (no reply)
+    OP_RELEASE,       // object (no reply)
+    OP_LOAD_BINARY,   // program, binary -> binary type
+    OP_BUILD,         // program, options, [source] -> log, binary type, kernel names
+    OP_COMPILE,       // program, options, source, count, {name, source}... -> the same
+    OP_LINK,          // program, options, count, program... -> the same
+    OP_GET_BINARY,    // program -> binary
+    OP_CREATE_KERNEL, // kernel, program, name -> kernel_limits, count, parameter_traits...
+    OP_KERNEL_INFO,   // kernel, parameter -> value
+    OP_ARGUMENT_INFO, // kernel, parameter, index -> value
+    OP_TRY_ARGUMENT,  // kernel, index, value ->
+    OP_LAUNCH,        // queue, kernel, nd_range, count, argument... -> timing
+    OP_COPY,          // queue, buffer_name, layout, buffer_name, layout -> timing
+    OP_FILL,          // queue, buffer_name, layout, pattern -> timing
+    OP_SEND,          // transfer_end ->
+    OP_RECEIVE,       // transfer_end ->
+    OP_COUNT
+} operation;
+
+typedef struct {
+    cl_uint operation;
+    cl_uint device;            // among its node's
+    struct listener *listener; // comes back with the reply
+} request_header;
+
+// A reply with no listener carries text that a kernel printed.
+typedef struct {
+    struct listener *listener;
+    cl_long status;
+} reply_header;
+
+typedef struct {
+    size_t id, size;
+} buffer_name;
+
+// A kernel's view of a buffer. `id` is the whole buffer's, or a sub-buffer's, or 0 for NULL.
+typedef struct {
+    buffer_name whole;
+    size_t id;
+    cl_buffer_region region;
+} buffer_view;
+
+// An argument is its kind and then a value, a buffer_view or a size.
+typedef enum { ARGUMENT_VALUE, ARGUMENT_BUFFER, ARGUMENT_LOCAL, ARGUMENT_IMAGE } argument_kind;
+
+typedef struct {
+    argument_kind kind;
+    cl_bool read_only;
+} parameter_traits;
+
+typedef struct {
+    size_t group_size, required_group[3], preferred_multiple;
+    cl_ulong local_bytes, private_bytes;
+} kernel_limits;
+
+// Unused dimensions have a size of 1. A local size of 0 leaves the choice to the device.
+typedef struct {
+    size_t dimensions, offset[3], global[3], local[3];
+} nd_range;
+
+typedef struct {
+    buffer_name buffer;
+    layout shape;
+    int peer, tag;
+} transfer_end;
+
+// Durations in nanoseconds, because each device has a clock of its own.
+typedef struct {
+    cl_ulong waited, ran;
+} timing;
+
+#endif
