@@ -21,12 +21,19 @@ idle_service_load() {
     xargs <samples | awk '{ print ($4 - $2) / 1e7 / ($3 - $1) }'
 }
 
+# trip_row NAME OURS DIRECT MPI
+trip_row() {
+    row "$1" us "$2" "$(printf 'direct (%.0f) + 3 MPI trips (%.1f each)' "$3" "$4")" "$(calc "$3 + 3 * $4")" '<= 1'
+}
+
 measure_overheads() {
     local rounds=$((SHRINK > 1 ? 1 : 7)) round
-    rm -f direct remote mpi
+    rm -f direct remote mpi direct-1 remote-1
     for ((round = 0; round < rounds; round++)); do
         remote_rates >>direct
         oclab-cluster run --hosts "$(hosts 1)" -- remote_rates >>remote
+        POCL_MAX_PTHREAD_COUNT=1 POCL_CPU_MAX_CU_COUNT=1 remote_rates --trip-only >>direct-1
+        oclab-cluster run --hosts "$(hosts 1)" --threads 1 -- remote_rates --trip-only >>remote-1
         mpirun --allow-run-as-root --oversubscribe --bind-to none -n 1 --host localhost \
             "$(command -v mpi_rates)" : -n 1 --host "$(hosts 1)" "$(command -v mpi_rates)" >>mpi </dev/null
     done
@@ -37,8 +44,8 @@ measure_overheads() {
     read -r mpi_trip mpi_there mpi_back < <(column_medians mpi)
     row "64 MiB to a node, $PLACE" GB/s "$there" 'plain MPI' "$mpi_there" '>= 0.8'
     row "64 MiB from a node, $PLACE" GB/s "$back" 'plain MPI' "$mpi_back" '>= 0.8'
-    row "empty kernel, $PLACE" us "$trip" "direct ($(calc "int($direct_trip + 0.5)")) + 3 MPI round trips" \
-        "$(calc "$direct_trip + 3 * $mpi_trip")" '<= 1'
+    trip_row "empty kernel, $PLACE" "$trip" "$direct_trip" "$mpi_trip"
+    trip_row "the same with 1 PoCL thread, $PLACE" "$(median <remote-1)" "$(median <direct-1)" "$mpi_trip"
     row "compute-bound kernel, $PLACE" ms "$long" direct "$direct_long" '<= 1.05'
     row "idle service, $PLACE" '% of a core' "$(idle_service_load)" 'a whole core' 100 '<= 0.05'
 }

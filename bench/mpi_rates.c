@@ -1,4 +1,5 @@
-// Plain MPI between two ranks. Prints the round trip in microseconds, and GB/s from 0 to 1 and back.
+// Plain MPI between two ranks. Prints the round trip in microseconds, and GB/s from 0 to 1 and
+// back.
 #include <oclab/base.h>
 
 #include <mpi.h>

@@ -28,8 +28,9 @@ static double transfer_rate(const oclab_runtime *cl, cl_mem buffer, char *bytes,
     for (int i = 0; i < TRANSFERS; i++) {
         double start = oclab_now();
         OCLAB_CHECK(
-            writing ? clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL)
-                    : clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
+            writing
+                ? clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL)
+                : clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
         seconds[i] = oclab_since(start);
     }
     return SIZE / oclab_median(seconds, TRANSFERS) / 1e9;
@@ -51,10 +52,12 @@ static double time_churn(oclab_runtime *cl, cl_mem buffer)
     return taken;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     oclab_runtime cl = oclab_open();
     double trip = median_launch(&cl, oclab_kernel(&cl, &remote_rates_cl, "nothing"), 1, 1, TRIPS);
+    if (argc > 1 && strcmp(argv[1], "--trip-only") == 0)
+        return printf("%g\n", trip * 1e6) < 0;
 
     cl_mem buffer = resident(&cl, SIZE, NULL);
     char *sent = memset(oclab_allocate(SIZE, 1), 7, SIZE), *returned = oclab_allocate(SIZE, 1);

@@ -225,8 +225,8 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info query, size_t capacity, voi
         return GIVE(out, size_t, buffer->size);
     case CL_MEM_HOST_PTR:
         return GIVE(out, void *,
-                    buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->whole->host + buffer->origin
-                                                        : NULL);
+                    buffer->flags &CL_MEM_USE_HOST_PTR ? buffer->whole->host + buffer->origin
+                                                       : NULL);
     case CL_MEM_MAP_COUNT:
         return GIVE(out, cl_uint, count_mappings(buffer));
     case CL_MEM_REFERENCE_COUNT:

@@ -43,7 +43,8 @@ static cl_int take_parameters(cl_kernel kernel, cl_device_id device, message *re
         TAKE(reply, traits);
         if (!is_first && traits.kind != known->kind)
             return CL_INVALID_KERNEL_DEFINITION;
-        *known = (parameter_traits){traits.kind, traits.read_only && (is_first || known->read_only)};
+        *known =
+            (parameter_traits){traits.kind, traits.read_only && (is_first || known->read_only)};
     }
     return CL_SUCCESS;
 }

@@ -86,8 +86,8 @@ static void *measure_computing(void *argument)
     const char *source = measure_cl.text;
     cl_program program = clCreateProgramWithSource(on->context, 1, &source, NULL, NULL);
     cl_kernel kernel = NULL;
-    if (!on->status && !(on->status = clBuildProgram(program, 0, NULL, "-w", NULL, NULL)))
-        kernel = clCreateKernel(program, "multiply_add", &on->status);
+    if (!on->status && !(on->status = clBuildProgram(program, 0, NULL, "-w", NULL, NULL))) kernel
+        = clCreateKernel(program, "multiply_add", &on->status);
 
     size_t items = ITEMS_PER_UNIT * device_number(on->device, CL_DEVICE_MAX_COMPUTE_UNITS);
     if (on->status == CL_SUCCESS)

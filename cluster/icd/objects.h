@@ -134,7 +134,7 @@ struct _cl_kernel {
     cl_program program;
     size_t id;
     char *name;
-    kernel_limits *limits; // by the program's devices; a group size of 0 where it is not built
+    kernel_limits *limits;  // by the program's devices; a group size of 0 where it is not built
     cl_device_id informant; // one device that has it
     kernel_argument *arguments;
     size_t argument_count;

@@ -70,8 +70,8 @@ static void try_to_start(command *next)
 {
     cl_int waited = wait_list_status(next);
     bool is_first = next == TAILQ_FIRST(&next->queue->commands);
-    bool may_overtake = is_in_order(next->queue) ? next->is_native && waited == CL_COMPLETE
-                                                 : !next->follows_all;
+    bool may_overtake =
+        is_in_order(next->queue) ? next->is_native && waited == CL_COMPLETE : !next->follows_all;
     if (waited > CL_COMPLETE || !(is_first || may_overtake))
         return;
     for (command *other = LIST_FIRST(&active); other; other = LIST_NEXT(other, among_active))

@@ -50,7 +50,8 @@ bool has_contents(cl_mem whole, range bytes)
     return false;
 }
 
-static void fetch(command *user, cl_mem whole, cl_device_id source, cl_device_id target, range bytes)
+static void fetch(command *user, cl_mem whole, cl_device_id source, cl_device_id target,
+                  range bytes)
 {
     layout shape = contiguous(bytes.begin, range_size(bytes));
     transfer(user, (place){source, whole, whole->host, shape}, (place){target, whole, NULL, shape});

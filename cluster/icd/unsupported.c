@@ -72,7 +72,8 @@ static void *refuse_image_map(cl_command_queue queue, cl_mem image, cl_bool bloc
     return with_status(NULL, CL_INVALID_OPERATION, status_out);
 }
 
-#define USE(name, function) table->name = __extension__(__typeof__(table->name))(any_function *)(function)
+#define USE(name, function)                                                                        \
+    table->name = __extension__(__typeof__(table->name))(any_function *)(function)
 
 void refuse_the_rest(cl_icd_dispatch *table)
 {

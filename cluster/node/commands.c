@@ -67,7 +67,7 @@ void fill_buffer(request *asked)
 
     cl_event event = NULL;
     if (status == CL_SUCCESS)
-        status = clEnqueueFillBuffer(queue, buffer, pattern.bytes, pattern.size, shape.offset, shape.width, 0,
-                                     NULL, &event);
+        status = clEnqueueFillBuffer(queue, buffer, pattern.bytes, pattern.size, shape.offset,
+                                     shape.width, 0, NULL, &event);
     watch(queue, status, event, report_end, asked->listener);
 }

@@ -79,9 +79,9 @@ static void run_compiler(void *context)
     if (job->asked.operation == OP_BUILD)
         job->status = clBuildProgram(job->program, 1, &target->id, job->options, NULL, NULL);
     else if (job->asked.operation == OP_COMPILE)
-        job->status =
-            clCompileProgram(job->program, 1, &target->id, job->options, count,
-                             count ? job->inputs : NULL, count ? job->header_names : NULL, NULL, NULL);
+        job->status = clCompileProgram(job->program, 1, &target->id, job->options, count,
+                                       count ? job->inputs : NULL, count ? job->header_names : NULL,
+                                       NULL, NULL);
     else
         job->program = clLinkProgram(target->context, 1, &target->id, job->options, count,
                                      job->inputs, NULL, NULL, &job->status);

@@ -119,7 +119,8 @@ node_plan plan_nodes(void)
     if (wrapper && !(plan.wrapper = find_program(wrapper)))
         oclab_fail("--wrap: there is no program %s", oclab_quote(wrapper).text);
     if (access(MPIRUN, X_OK) != 0)
-        oclab_fail("cannot run %s: %s\nhint: sudo apt install openmpi-bin", MPIRUN, strerror(errno));
+        oclab_fail("cannot run %s: %s\nhint: sudo apt install openmpi-bin", MPIRUN,
+                   strerror(errno));
     return plan;
 }
 

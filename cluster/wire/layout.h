@@ -33,8 +33,8 @@ typedef struct {
 static inline box_corner layout_corner(layout shape)
 {
     size_t in_slice = shape.offset % shape.slice_pitch;
-    return (box_corner){{in_slice % shape.row_pitch, in_slice / shape.row_pitch,
-                     shape.offset / shape.slice_pitch}};
+    return (box_corner){
+        {in_slice % shape.row_pitch, in_slice / shape.row_pitch, shape.offset / shape.slice_pitch}};
 }
 
 #endif

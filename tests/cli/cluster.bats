@@ -162,7 +162,8 @@ needs_pyopencl() {
 
 @test "streams, the folder, arguments and the exit status pass through" {
     random_bytes 2 100000 >bytes
-    quietly on_nodes 2 cat <bytes | cmp - bytes
+    quietly on_nodes 2 cat <bytes >copy
+    cmp copy bytes
     [ "$(on_nodes 2 pwd)" = "$PWD" ]
     # shellcheck disable=SC2016 # it must stay as it is
     [ "$(on_nodes 2 printf '[%s]' 'a b' : -n '$x' '')" = '[a b][:][-n][$x][]' ]
@@ -175,8 +176,12 @@ needs_pyopencl() {
 }
 
 @test "what a kernel prints comes out before the program goes on" {
-    echo 'kernel void fill_sequence(int step, global int *values) {
-              values[get_global_id(0)] = 0; if (get_global_id(0) == 0) printf("step %d\n", step); }' >talk.cl
+    cat >talk.cl <<'END'
+kernel void fill_sequence(int step, global int *values) {
+    values[get_global_id(0)] = 0;
+    if (get_global_id(0) == 0) printf("step %d\n", step);
+}
+END
     on_nodes 1 task1a --kernel talk.cl 9 >shown
     [ "$(head -1 shown)" = 'step 9' ]
 }

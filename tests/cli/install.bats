@@ -17,6 +17,7 @@ installed_programs_work() {
     rm -rf kit
     "$1/bin/oclab-starter" --solution debug2 kit
     "$1/bin/oclab-grade" debug2 kit
+    [ ! -e "$BUILD/bin/oclab-cluster" ] || "$1/bin/oclab-cluster" run -n 2 -- "$1/bin/task1a" 3
     fails 1 "$1/share/oclab/plaintext.txt" "$1/bin/task2a" 3
 }
 

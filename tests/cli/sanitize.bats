@@ -35,6 +35,11 @@ sanitized() {
     sanitized grader
 }
 
+# bats test_tags=slow
+@test "the cluster's tests pass" {
+    sanitized cluster
+}
+
 @test "clsha1's tests pass" {
     sanitized sha1
 }

@@ -25,8 +25,8 @@ TEST(wrong_buffers)
     MAKES_NOTHING(CL_INVALID_BUFFER_SIZE, clCreateBuffer(context, 0, 0, NULL, &status));
     MAKES_NOTHING(CL_INVALID_BUFFER_SIZE, clCreateBuffer(context, 0, SIZE_MAX, NULL, &status));
     MAKES_NOTHING(CL_INVALID_HOST_PTR, clCreateBuffer(context, 0, 1, bytes, &status));
-    MAKES_NOTHING(CL_INVALID_VALUE, clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 1,
-                                                   NULL, &status));
+    MAKES_NOTHING(CL_INVALID_VALUE,
+                  clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 1, NULL, &status));
     MAKES_NOTHING(CL_MISALIGNED_SUB_BUFFER_OFFSET, part_of(buffer, 0, 1, 1, &status));
     MAKES_NOTHING(CL_INVALID_VALUE, part_of(buffer, 0, 512, SIZE_MAX, &status));
     MAKES_NOTHING(CL_INVALID_VALUE, part_of(buffer, CL_MEM_READ_WRITE, 0, 1, &status));
@@ -66,8 +66,8 @@ static cl_int launch(cl_kernel kernel, cl_uint dimensions, size_t global, size_t
 
 TEST(wrong_launches)
 {
-    cl_kernel kernel = new_kernel("kernel void k(global int *a, local int *b, int c) { *a = c; }",
-                                  NULL, "k");
+    cl_kernel kernel =
+        new_kernel("kernel void k(global int *a, local int *b, int c) { *a = c; }", NULL, "k");
     cl_mem buffer = new_buffer(0, sizeof bytes, NULL);
     GIVES(CL_INVALID_ARG_INDEX, clSetKernelArg(kernel, 3, 4, bytes));
     GIVES(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 0, 4, bytes));
@@ -112,7 +112,8 @@ TEST(what_is_not_offered)
           clEnqueueReadImage(queues[0], buffer, 1, zero, one, 0, 0, bytes, NO_EVENTS));
     GIVES(CL_INVALID_OPERATION,
           clEnqueueNativeKernel(queues[0], free, NULL, 0, 0, NULL, NULL, NO_EVENTS));
-    GIVES(CL_INVALID_MEM_OBJECT, clGetImageInfo(buffer, CL_IMAGE_WIDTH, sizeof pitch, &pitch, NULL));
+    GIVES(CL_INVALID_MEM_OBJECT,
+          clGetImageInfo(buffer, CL_IMAGE_WIDTH, sizeof pitch, &pitch, NULL));
     cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
     GIVES(CL_INVALID_VALUE, clCreateSubDevices(devices[0], equally, 0, NULL, &count));
     OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
@@ -143,8 +144,10 @@ TEST(devices_are_chosen_by_node)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(wrong_buffers),       cmocka_unit_test(wrong_transfers),
-        cmocka_unit_test(wrong_launches),      cmocka_unit_test(what_is_not_offered),
+        cmocka_unit_test(wrong_buffers),
+        cmocka_unit_test(wrong_transfers),
+        cmocka_unit_test(wrong_launches),
+        cmocka_unit_test(what_is_not_offered),
         cmocka_unit_test(devices_are_chosen_by_node),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);

@@ -85,7 +85,8 @@ TEST(a_failed_build_has_a_log_and_can_be_tried_again)
 
     OK(clBuildProgram(program, 0, NULL, "-DMISSING=1", NULL, NULL));
     char text[64];
-    OK(clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_OPTIONS, sizeof text, text, NULL));
+    OK(clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_OPTIONS, sizeof text, text,
+                             NULL));
     assert_string_equal(text, "-DMISSING=1");
     cl_kernel kernel = kernel_of(program, "k");
     OK(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
