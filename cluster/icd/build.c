@@ -1,6 +1,8 @@
 // Building, compiling and linking, on all the chosen devices at once.
 #include "connection.h"
 
+#include <unistd.h>
+
 typedef void CL_CALLBACK program_notify(cl_program, void *);
 
 typedef struct {
@@ -35,6 +37,9 @@ static void start_build(cl_program program, program_build *build, const build_ca
 
     message request = begin_request(build->device, call->operation, expect(awaited));
     put_number(&request, program->id);
+    char *folder = getcwd(NULL, 0);
+    put_text(&request, folder);
+    free(folder);
     // Knowing which pointers are const saves moving their buffers back and forth.
     char *options =
         oclab_format("%s%s", build->options, program->source ? " -cl-kernel-arg-info" : "");

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct command {
     listener listener; // counts off `outstanding`
-    TAILQ_ENTRY(command) in_queue;
+    TAILQ_ENTRY(command) in_queue, among_candidates;
+    SLIST_ENTRY(command) among_parked;
     LIST_ENTRY(command) among_active;
     enum { WAITING, GATHERING, RUNNING } state;
     cl_command_queue queue;
@@ -76,6 +77,7 @@ cl_int take_failure(cl_command_queue queue);
 // progress.c
 void add_to_queue(command *made);
 void advance_commands(void);
+void wake_parked_commands(cl_event ended);
 bool commands_are_active(void);
 
 // residency.c

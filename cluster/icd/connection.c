@@ -1,10 +1,11 @@
 // A thread that waits for a result polls MPI itself, which saves waking another. When nobody
-// waits, the driver's own thread keeps commands moving. That thread also runs the callbacks.
+// waits, the driver's own thread keeps commands moving.
 #include "connection.h"
 
 #include "command.h"
 #include "door.h"
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -14,16 +15,10 @@
 // half awake for a while.
 static const double TICK_SECONDS = 1e-3, HALF_AWAKE_SECONDS = 20e-3, FAREWELL_SECONDS = 3;
 
-typedef struct later {
-    STAILQ_ENTRY(later) entry;
-    link_callback *function;
-    void *context;
-} later;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static pthread_cond_t news = PTHREAD_COND_INITIALIZER, work = PTHREAD_COND_INITIALIZER;
 static enum { UNCONNECTED, CONNECTING, CONNECTED, CLOSING, CLOSED } state;
-static STAILQ_HEAD(, later) callbacks = STAILQ_HEAD_INITIALIZER(callbacks);
+static _Thread_local bool is_exiting;
 static size_t waiting_threads, replies_due;
 static bool has_news, driver_thread_sleeps;
 static double last_request;
@@ -47,7 +42,11 @@ static void print_for_kernel(blob text)
 {
     while (text.size > 0) {
         ssize_t written = write(STDOUT_FILENO, text.bytes, text.size);
-        if (written < 0 && errno != EINTR && errno != EAGAIN)
+        if (written < 0 && errno == EPIPE) // this thread may have the signal blocked
+            kill(getpid(), SIGPIPE);
+        if (written < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, -1);
+        else if (written < 0 && errno != EINTR)
             return;
         if (written > 0)
             text = (blob){text.bytes + written, text.size - (size_t)written};
@@ -69,7 +68,8 @@ static void handle_reply(message *reply)
 
 void spread_news(void)
 {
-    advance_commands();
+    if (state == CONNECTED)
+        advance_commands();
     pthread_cond_broadcast(&news);
 }
 
@@ -94,34 +94,16 @@ void await_news(void)
     waiting_threads++;
     if (state == CONNECTED || state == CONNECTING)
         poll_or_rest(&news);
-    else // the process is exiting
+    else if (is_exiting)
+        oclab_fail("a library's destructor used OpenCL after the nodes had been stopped");
+    else
         pthread_cond_wait(&news, &lock);
     waiting_threads--;
 }
 
-void call_later(link_callback *function, void *context)
-{
-    later *call = oclab_allocate(1, sizeof *call);
-    *call = (later){.function = function, .context = context};
-    STAILQ_INSERT_TAIL(&callbacks, call, entry);
-    pthread_cond_signal(&work);
-}
-
-static void run_callback(void)
-{
-    later *call = STAILQ_FIRST(&callbacks);
-    STAILQ_REMOVE_HEAD(&callbacks, entry);
-    pthread_mutex_unlock(&lock);
-    call->function(call->context);
-    free(call);
-    pthread_mutex_lock(&lock);
-}
-
 static void serve_once(void)
 {
-    if (!STAILQ_EMPTY(&callbacks)) {
-        run_callback();
-    } else if (waiting_threads == 0 && (replies_due > 0 || link_busy())) {
+    if (waiting_threads == 0 && (replies_due > 0 || link_busy())) {
         poll_or_rest(&work);
     } else if (oclab_since(last_request) < HALF_AWAKE_SECONDS) {
         struct timespec until = time_after(TICK_SECONDS);
@@ -138,11 +120,14 @@ static void *run_driver_thread(void *nothing)
     LOCKED;
     join_job();
     gather_directory();
+    report_joined();
     state = CONNECTED;
     pthread_cond_broadcast(&news);
 
     while (state == CONNECTED)
         serve_once();
+    if (state == CLOSED)
+        return nothing;
 
     for (size_t i = 0; i < the_platform.node_count; i++) {
         message stop = begin_request(NULL, OP_STOP, NULL);
@@ -154,45 +139,45 @@ static void *run_driver_thread(void *nothing)
     return nothing;
 }
 
-// If commands are still running, or the process ends some other way, the launcher stops the nodes.
-static void disconnect(void)
+// A destructor, because the application's exit handlers may still use OpenCL. If commands are
+// running, or the process ends some other way, the launcher stops the nodes instead.
+__attribute__((destructor)) static void disconnect(void)
 {
-    struct timespec until = time_after(FAREWELL_SECONDS);
-    if (getpid() != connected_process || pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &until))
+    if (getpid() != connected_process)
         return;
-    while (state == CONNECTED && replies_due == 0 && link_busy() && !commands_are_active())
-        link_poll(handle_reply); // only the last releases are left to send
-    if (state == CONNECTED && replies_due == 0 && !link_busy()) {
-        state = CLOSING;
-        pthread_cond_signal(&work);
-        while (state != CLOSED && !pthread_cond_clockwait(&news, &lock, CLOCK_MONOTONIC, &until))
-            continue;
-    }
+    after_callbacks(CL_SUCCESS);
+    is_exiting = true;
+    struct timespec until = time_after(FAREWELL_SECONDS);
+    if (pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &until) != 0) // exit() in a signal handler
+        return;
+
+    state = state == CONNECTED && replies_due == 0 && !commands_are_active() ? CLOSING : CLOSED;
+    pthread_cond_signal(&work);
+    while (state != CLOSED && !pthread_cond_clockwait(&news, &lock, CLOCK_MONOTONIC, &until))
+        continue;
     pthread_mutex_unlock(&lock);
 }
 
-static void start_driver_thread(void)
+void start_thread(void *(*function)(void *nothing))
 {
-    oclab_program_name = "oclab-cluster";
-    connected_process = getpid();
-    state = CONNECTING;
-
-    // It and MPI's threads must leave signals to the application's.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run_driver_thread, NULL) != 0)
+    if (pthread_create(&thread, NULL, function, NULL) != 0)
         oclab_fail("cannot start a thread");
     pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    atexit(disconnect);
 }
 
 bool connect_to_nodes(void)
 {
-    if (state == UNCONNECTED && getenv(LAUNCHER_VARIABLE))
-        start_driver_thread();
+    if (state == UNCONNECTED && getenv(LAUNCHER_VARIABLE)) {
+        oclab_program_name = "oclab-cluster";
+        connected_process = getpid();
+        state = CONNECTING;
+        start_thread(run_driver_thread);
+    }
     while (state == CONNECTING)
         pthread_cond_wait(&news, &lock);
     return state == CONNECTED;

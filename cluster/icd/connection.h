@@ -20,8 +20,15 @@ void await_news(void);
 // Starts and ends the commands that can be, and wakes the threads that wait.
 void spread_news(void);
 
-// Runs `function` soon, on the driver's own thread and without the lock.
+// It, and the threads that it starts, leave signals to the application's.
+void start_thread(void *(*function)(void *nothing));
+
+// callbacks.c. Runs `function` soon, on another thread and without the lock.
 void call_later(link_callback *function, void *context);
+
+// Waits for those that are due, and returns `status`. Call it without the lock. OpenCL allows a
+// callback to come after the wait for its event has ended, but programs don't expect that.
+cl_int after_callbacks(cl_int status);
 
 typedef struct listener {
     void (*hear)(struct listener *self, cl_int status, message *reply);
@@ -48,5 +55,6 @@ cl_int ask(cl_device_id device, message *request, answer *awaited);
 
 // launcher.c. Asks `oclab-cluster run` for nodes, and joins them as rank 0.
 void join_job(void);
+void report_joined(void);
 
 #endif

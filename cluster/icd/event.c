@@ -1,5 +1,5 @@
 // Events live in the application, so a wait list may mix those of any nodes.
-#include "connection.h"
+#include "command.h"
 
 typedef void CL_CALLBACK event_notify(cl_event, cl_int, void *);
 
@@ -40,6 +40,8 @@ static void run_callback(void *context)
 void set_event_status(cl_event event, cl_int status)
 {
     event->status = status;
+    if (status <= CL_COMPLETE)
+        wake_parked_commands(event);
     for (event_callback *callback = LIST_FIRST(&event->callbacks), *next; callback;
          callback = next) {
         next = LIST_NEXT(callback, entry);
@@ -90,7 +92,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
     return CL_SUCCESS;
 }
 
-cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+static cl_int wait_for(cl_uint count, const cl_event *events)
 {
     LOCKED;
     if (count == 0 || !events)
@@ -113,6 +115,11 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
         release(events[i]);
     }
     return status;
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events)
+{
+    return after_callbacks(wait_for(count, events));
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t capacity, void *value,

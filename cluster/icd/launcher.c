@@ -6,9 +6,9 @@
 #include "door.h"
 #include <errno.h>
 #include <mpi.h>
-#include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { SECONDS_TO_OBEY = 2 };
@@ -70,13 +70,15 @@ void join_job(void)
         oclab_fail("the `oclab-cluster run` that started this program has ended");
     message added = adopt_environment();
 
-    pthread_t watcher;
-    if (pthread_create(&watcher, NULL, watch_launcher, NULL) != 0)
-        oclab_fail("cannot start a thread");
-    pthread_detach(watcher);
+    start_thread(watch_launcher);
     link_open();
 
     while (added.taken < added.size) // the application's children are not rank 0
         unsetenv(take_blob(&added).bytes);
     message_free(&added);
+}
+
+void report_joined(void)
+{
+    send(door, "", 1, MSG_NOSIGNAL);
 }

@@ -78,14 +78,16 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     command *made =
         new_exchange(call, CL_COMMAND_MAP_BUFFER, buffer, offset, needs_contents ? size : 0, READS);
     made->run = download_if_written;
+    retain(buffer); // a blocking call lets other threads in
     status = submit(made, call);
-    if (status != CL_SUCCESS)
-        return with_status(NULL, status, status_out);
-
-    mapping *added = oclab_allocate(1, sizeof *added);
-    *added = (mapping){.offset = offset, .size = size, .is_written = flags != CL_MAP_READ};
-    LIST_INSERT_HEAD(&buffer->mappings, added, entry);
-    return with_status(address_of(buffer, added), CL_SUCCESS, status_out);
+    char *address = buffer->whole->host + buffer->origin + offset;
+    if (status == CL_SUCCESS) {
+        mapping *added = oclab_allocate(1, sizeof *added);
+        *added = (mapping){.offset = offset, .size = size, .is_written = flags != CL_MAP_READ};
+        LIST_INSERT_HEAD(&buffer->mappings, added, entry);
+    }
+    release(buffer);
+    return with_status(address, status, status_out);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address,

@@ -73,7 +73,8 @@ struct _cl_command_queue {
     cl_device_id device;
     cl_command_queue_properties properties;
     size_t id;
-    TAILQ_HEAD(, command) commands; // those that have not ended, oldest first
+    TAILQ_HEAD(, command) commands;   // those that have not ended, oldest first
+    TAILQ_HEAD(, command) candidates; // the same, less those that are parked on an event
     LIST_ENTRY(_cl_command_queue) among_busy;
     bool is_busy;
     size_t enqueued_count;
@@ -148,6 +149,7 @@ struct _cl_event {
     cl_int status;
     cl_ulong queued, submitted, started, ended;
     LIST_HEAD(, event_callback) callbacks;
+    SLIST_HEAD(, command) parked;
 };
 
 extern cl_icd_dispatch dispatch_table;

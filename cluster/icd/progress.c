@@ -22,6 +22,7 @@ void add_to_queue(command *made)
     made->number = ++queue->enqueued_count;
     made->event->queued = nanoseconds_now();
     TAILQ_INSERT_TAIL(&queue->commands, made, in_queue);
+    TAILQ_INSERT_TAIL(&queue->candidates, made, among_candidates);
     if (!queue->is_busy) {
         queue->is_busy = true;
         LIST_INSERT_HEAD(&busy_queues, (cl_command_queue)retain(queue), among_busy);
@@ -131,6 +132,7 @@ static void end(command *ended)
     }
     set_event_status(ended->event, status);
     TAILQ_REMOVE(&queue->commands, ended, in_queue);
+    TAILQ_REMOVE(&queue->candidates, ended, among_candidates);
     LIST_REMOVE(ended, among_active);
     free_command(ended);
 }
@@ -142,13 +144,38 @@ static bool holds_up_the_rest(const command *unfinished)
     return unfinished->event->type == CL_COMMAND_BARRIER;
 }
 
+// An out-of-order queue may have thousands of commands that wait, and can't look at each every
+// time.
+static bool park(command *candidate)
+{
+    if (wait_list_status(candidate) <= CL_COMPLETE)
+        return false;
+    cl_event *awaited = candidate->wait_list;
+    while ((*awaited)->status == CL_COMPLETE)
+        awaited++;
+    TAILQ_REMOVE(&candidate->queue->candidates, candidate, among_candidates);
+    SLIST_INSERT_HEAD(&(*awaited)->parked, candidate, among_parked);
+    return true;
+}
+
+// A parked command was in front of any barrier, so the front is a right place for it.
+void wake_parked_commands(cl_event ended)
+{
+    for (command *woken; (woken = SLIST_FIRST(&ended->parked));) {
+        SLIST_REMOVE_HEAD(&ended->parked, among_parked);
+        TAILQ_INSERT_HEAD(&woken->queue->candidates, woken, among_candidates);
+    }
+}
+
 // True if it did something that may let another command start.
 static bool advance_queue(cl_command_queue queue)
 {
     bool changed = false;
     size_t in_flight = 0;
-    for (command *current = TAILQ_FIRST(&queue->commands), *next; current; current = next) {
-        next = TAILQ_NEXT(current, in_queue);
+    for (command *current = TAILQ_FIRST(&queue->candidates), *next; current; current = next) {
+        next = TAILQ_NEXT(current, among_candidates);
+        if (!holds_up_the_rest(current) && park(current))
+            continue;
         if (current->state == WAITING)
             try_to_start(current);
         if (current->state == GATHERING && current->outstanding == 0) {

@@ -28,6 +28,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     queue->properties = properties;
     queue->id = new_id();
     TAILQ_INIT(&queue->commands);
+    TAILQ_INIT(&queue->candidates);
     return with_status(queue, CL_SUCCESS, status_out);
 }
 
@@ -69,7 +70,7 @@ cl_int clFlush(cl_command_queue queue)
     return is(queue, QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
 }
 
-cl_int clFinish(cl_command_queue queue)
+static cl_int finish(cl_command_queue queue)
 {
     LOCKED;
     if (!is(queue, QUEUE))
@@ -81,6 +82,11 @@ cl_int clFinish(cl_command_queue queue)
     cl_int status = take_failure(queue);
     release(queue);
     return status;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    return after_callbacks(finish(queue));
 }
 
 static cl_int enqueue_fence(cl_command_type type, enqueue_call call)

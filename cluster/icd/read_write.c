@@ -68,9 +68,14 @@ static cl_int exchange(enqueue_call call, cl_command_type type, cl_mem buffer, l
     LOCKED;
     bool writing = type == CL_COMMAND_WRITE_BUFFER || type == CL_COMMAND_WRITE_BUFFER_RECT;
     cl_mem_flags forbidding = writing ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY;
-    cl_int status = check_shape(call, buffer, buffer_shape);
+    // OpenCL 1.2 forbids moving no bytes, but later versions and most drivers allow it.
+    bool is_empty = buffer_shape.width == 0 &&
+                    (type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER);
+    cl_int status = check_shape(call, buffer, is_empty ? contiguous(0, 1) : buffer_shape);
     if (status != CL_SUCCESS)
         return status;
+    if (is_empty)
+        return submit(new_command(call, type), call);
     if (!host || host_shape.width == 0)
         return CL_INVALID_VALUE;
     if (buffer->flags & (forbidding | CL_MEM_HOST_NO_ACCESS))
@@ -122,19 +127,14 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                     box(host_corner, region, host_row_pitch, host_slice_pitch));
 }
 
-static range row_of(layout shape, size_t origin, size_t row)
-{
-    size_t begin = origin + shape.offset + row / shape.rows * shape.slice_pitch +
-                   row % shape.rows * shape.row_pitch;
-    return (range){begin, begin + shape.width};
-}
-
 // Walks both lists of rows in step, as a merge does.
 static bool share_bytes(cl_mem source, layout from, cl_mem target, layout to)
 {
+    from.offset += source->origin;
+    to.offset += target->origin;
     size_t count = source->whole == target->whole ? from.rows * from.slices : 0;
     for (size_t i = 0, j = 0; i < count && j < count;) {
-        range a = row_of(from, source->origin, i), b = row_of(to, target->origin, j);
+        range a = layout_row(from, i), b = layout_row(to, j);
         if (overlap(a, b))
             return true;
         if (a.begin < b.begin)

@@ -14,8 +14,8 @@ void launch_kernel(request *asked)
     cl_int status = CL_SUCCESS;
     cl_command_queue queue = find_queue(asked->device, take_number(&asked->body), &status);
     cl_kernel kernel = find_object(asked->device, take_number(&asked->body));
-    nd_range range;
-    TAKE(&asked->body, range);
+    nd_range grid;
+    TAKE(&asked->body, grid);
 
     size_t count = take_number(&asked->body);
     for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
@@ -23,7 +23,7 @@ void launch_kernel(request *asked)
 
     cl_event event = NULL;
     if (status == CL_SUCCESS)
-        status = enqueue_range(queue, kernel, &range, &event);
+        status = enqueue_range(queue, kernel, &grid, &event);
     watch(queue, status, event, report_end, asked->listener);
 }
 
@@ -32,6 +32,18 @@ static cl_mem take_buffer(request *asked, cl_int *status)
     buffer_name name;
     TAKE(&asked->body, name);
     return find_buffer(asked->device, name, status);
+}
+
+// Within one buffer a Rect copy needs equal pitches, which two sub-buffers need not have.
+static cl_int copy_rows(cl_command_queue queue, cl_mem source, layout from, cl_mem target,
+                        layout to, cl_event *last)
+{
+    cl_int status = CL_SUCCESS;
+    for (size_t row = 0, count = from.rows * from.slices; row < count && !status; row++)
+        status = clEnqueueCopyBuffer(queue, source, target, layout_row(from, row).begin,
+                                     layout_row(to, row).begin, from.width, 0, NULL,
+                                     row + 1 == count ? last : NULL);
+    return status;
 }
 
 void copy_buffer(request *asked)
@@ -45,9 +57,8 @@ void copy_buffer(request *asked)
     TAKE(&asked->body, to);
 
     cl_event event = NULL;
-    if (status == CL_SUCCESS && from.rows * from.slices == 1)
-        status = clEnqueueCopyBuffer(queue, source, target, from.offset, to.offset, from.width, 0,
-                                     NULL, &event);
+    if (status == CL_SUCCESS && (from.rows * from.slices == 1 || source == target))
+        status = copy_rows(queue, source, from, target, to, &event);
     else if (status == CL_SUCCESS)
         status = clEnqueueCopyBufferRect(
             queue, source, target, layout_corner(from).at, layout_corner(to).at,

@@ -109,10 +109,10 @@ void try_argument(request *asked)
     reply(asked, set_argument(asked, kernel, index, ARGUMENT_VALUE));
 }
 
-cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *range,
+cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *grid,
                      cl_event *event)
 {
-    return clEnqueueNDRangeKernel(queue, kernel, (cl_uint)range->dimensions, range->offset,
-                                  range->global, range->local[0] ? range->local : NULL, 0, NULL,
+    return clEnqueueNDRangeKernel(queue, kernel, (cl_uint)grid->dimensions, grid->offset,
+                                  grid->global, grid->local[0] ? grid->local : NULL, 0, NULL,
                                   event);
 }

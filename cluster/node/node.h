@@ -68,7 +68,7 @@ handler load_binary, build_program, send_binary;
 // kernels.c
 handler create_kernel, send_kernel_info, try_argument;
 cl_int set_argument(request *asked, cl_kernel kernel, cl_uint index, argument_kind kind);
-cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *range,
+cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *grid,
                      cl_event *event);
 
 // commands.c

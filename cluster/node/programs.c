@@ -1,6 +1,8 @@
 // Building programs. A build takes seconds, so it runs beside the main loop.
 #include "node.h"
 
+#include <unistd.h>
+
 typedef struct {
     request asked;
     size_t id;
@@ -135,6 +137,7 @@ void build_program(request *asked)
     job->asked = *asked;
     job->asked.body = message_move(&asked->body);
     job->id = take_number(&job->asked.body);
+    (void)!chdir(take_blob(&job->asked.body).bytes); // for #include, if this host has the folder
     job->options = take_blob(&job->asked.body).bytes;
     job->status = open_device(asked->device);
 

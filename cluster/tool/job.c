@@ -72,24 +72,30 @@ static int pass_on_environment(int environment, int application)
     return -1;
 }
 
-// True if the application ended first, as it should.
-static bool serve(mpirun_process *mpirun, int application, int lifeline, int environment)
+typedef enum { APPLICATION_ENDED, MPIRUN_ENDED, NEVER_JOINED } ending;
+
+// The application sends one byte once it has heard from every node.
+static ending serve(mpirun_process *mpirun, int application, int lifeline, int environment,
+                    int seconds_to_join)
 {
-    for (;;) {
+    double start = oclab_now();
+    for (bool has_joined = false; has_joined || oclab_since(start) < seconds_to_join;) {
         struct pollfd watched[] = {
             {application, POLLIN, 0},    {lifeline, POLLIN, 0},    {mpirun->ended, POLLIN, 0},
             {mpirun->output, POLLIN, 0}, {environment, POLLIN, 0},
         };
-        poll(watched, sizeof watched / sizeof *watched, -1);
+        poll(watched, sizeof watched / sizeof *watched, has_joined ? -1 : PATIENCE_MS);
         if (watched[3].revents)
             read_output(mpirun);
         if (watched[4].revents)
             environment = pass_on_environment(environment, application);
         if (watched[2].revents)
-            return false;
-        if (watched[0].revents || watched[1].revents)
-            return true;
+            return MPIRUN_ENDED;
+        if (watched[1].revents || (watched[0].revents && read(application, &(char){0}, 1) < 1))
+            return APPLICATION_ENDED;
+        has_joined |= watched[0].revents != 0;
     }
+    return NEVER_JOINED;
 }
 
 static bool ends_in_time(mpirun_process *mpirun)
@@ -136,13 +142,17 @@ bool run_job(const node_plan *plan, int application, int lifeline, const char *f
     free(path);
 
     mpirun_process mpirun = start_mpirun(mpirun_command(plan, folder));
-    bool application_ended_first = serve(&mpirun, application, lifeline, environment);
+    ending cause = serve(&mpirun, application, lifeline, environment, plan->seconds_to_join);
     mpirun.log.is_winding_down = true;
     stop(&mpirun);
 
     // MPI may abort the application over a lost node before mpirun has told us.
-    bool failed = !application_ended_first || log_blames_a_node(&mpirun.log);
-    if (failed)
+    bool failed = cause != APPLICATION_ENDED || log_blames_a_node(&mpirun.log);
+    if (cause == NEVER_JOINED)
+        oclab_note("the nodes have not all answered after %d s\nhint: %s", plan->seconds_to_join,
+                   plan->wrapper ? "does the --wrap program run its arguments?"
+                                 : "is a firewall in the way? --start-timeout allows more time");
+    else if (failed)
         log_explain(&mpirun.log, plan);
     shutdown(application, SHUT_RDWR);
     reap_stragglers();

@@ -1,6 +1,7 @@
 #include "run.h"
 #include "survey.h"
 
+#include "door.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,6 +45,9 @@ int main(int argc, char **argv)
         oclab_fail_usage("run needs a program");
     if (actions[chosen] != execute && operands[1])
         oclab_fail_usage("extra operand %s", oclab_quote(operands[1]).text);
+
+    if (getenv(LAUNCHER_VARIABLE))
+        oclab_fail("this is inside `oclab-cluster run` already, where clinfo lists the devices");
 
     node_plan plan = plan_nodes();
     run_on_cluster(&plan, actions[chosen], operands + 1);

@@ -3,7 +3,7 @@
 #include <regex.h>
 #include <string.h>
 
-enum { FOUND_CAPACITY = 256 };
+enum { FOUND_CAPACITY = 256, FRAME_WIDTH = 74 };
 
 // Open MPI's wording for a process that died, for one that exited, and for a host that vanished.
 #define KILLED_RANK "noticed that process rank ([0-9]+) "
@@ -15,7 +15,7 @@ static void end_line(mpirun_log *log)
 {
     const char *line = log->line.bytes;
     size_t size = log->line.size;
-    bool is_frame = size > 20 && memcmp(line, "--------------------", 20) == 0;
+    bool is_frame = size == FRAME_WIDTH + 1 && strspn(line, "-") == FRAME_WIDTH;
     if (is_frame)
         log->is_in_report = !log->is_in_report;
     else if (log->is_in_report || (log->is_winding_down && *line == '['))

@@ -1,14 +1,16 @@
 #include "nodes.h"
 
+#include "words.h"
 #include <errno.h>
 #include <libgen.h>
-#include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_NODES = 1024, MAX_HOST_LENGTH = 255, MAX_THREADS = 4096, HOSTFILE_LIMIT = 1 << 20 };
 
 static const char *local_count, *host_list, *hostfile, *threads, *wrapper;
+static const char *start_timeout = "60";
 
 const oclab_option node_options[] = {
     {"nodes", "N", "start N nodes on this machine (default: 1)", .value = &local_count,
@@ -19,6 +21,8 @@ const oclab_option node_options[] = {
     {"threads", "N", "give each node's PoCL N threads", .value = &threads},
     {"wrap", "PROGRAM", "start each node's service through PROGRAM, with OCLAB_NODE set",
      .value = &wrapper},
+    {"start-timeout", "SECONDS", "give up if the nodes take longer to start (default: 60)",
+     .value = &start_timeout},
     {0},
 };
 
@@ -67,15 +71,21 @@ static void read_hostfile(node_plan *plan)
         oclab_fail("%s names no host", oclab_quote(hostfile).text);
 }
 
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
 // The full path of a program, as a shell would find it, or NULL.
 static char *find_program(const char *name)
 {
     if (strchr(name, '/'))
-        return access(name, X_OK) == 0 ? realpath(name, NULL) : NULL;
+        return is_program(name) ? realpath(name, NULL) : NULL;
     for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
         int length = (int)strcspn(folder, ":");
         char *path = oclab_format("%.*s/%s", length, folder, name);
-        if (access(path, X_OK) == 0)
+        if (is_program(path))
             return path;
         free(path);
         folder += length;
@@ -114,6 +124,7 @@ node_plan plan_nodes(void)
             add_host(&plan, "localhost", "-n");
     }
 
+    plan.seconds_to_join = (int)oclab_integer("--start-timeout", start_timeout, 1, 86400);
     if (threads)
         plan.threads = oclab_format("%lld", oclab_integer("--threads", threads, 1, MAX_THREADS));
     if (wrapper && !(plan.wrapper = find_program(wrapper)))
@@ -122,24 +133,6 @@ node_plan plan_nodes(void)
         oclab_fail("cannot run %s: %s\nhint: sudo apt install openmpi-bin", MPIRUN,
                    strerror(errno));
     return plan;
-}
-
-typedef struct {
-    char **words;
-    size_t count, capacity;
-} word_list;
-
-// The words end with NULL.
-__attribute__((sentinel)) static void append(word_list *list, ...)
-{
-    va_list words;
-    va_start(words, list);
-    for (char *word; (word = va_arg(words, char *));) {
-        list->words = oclab_reserve(list->words, &list->capacity, list->count + 2, sizeof word);
-        list->words[list->count++] = word;
-        list->words[list->count] = NULL;
-    }
-    va_end(words);
 }
 
 // Users can overrule these with OMPI_MCA_ variables of their own.

@@ -11,6 +11,7 @@ typedef struct {
     size_t count, capacity;
     const char *threads; // for PoCL, or NULL
     char *wrapper;       // or NULL
+    int seconds_to_join;
     char *service, *driver;
 } node_plan;
 

@@ -2,7 +2,7 @@
 #ifndef WIRE_LAYOUT_H
 #define WIRE_LAYOUT_H
 
-#include <stddef.h>
+#include "range.h"
 
 typedef struct {
     size_t offset, width, rows, slices, row_pitch, slice_pitch;
@@ -23,6 +23,14 @@ static inline size_t layout_extent(layout shape)
 {
     return (shape.slices - 1) * shape.slice_pitch + (shape.rows - 1) * shape.row_pitch +
            shape.width;
+}
+
+// Rows are counted through all the slices.
+static inline range layout_row(layout shape, size_t row)
+{
+    size_t begin =
+        shape.offset + row / shape.rows * shape.slice_pitch + row % shape.rows * shape.row_pitch;
+    return (range){begin, begin + shape.width};
 }
 
 // The offset as a column, a row and a slice.

@@ -19,9 +19,9 @@ typedef enum {
     OP_STOP,          // (no reply)
     OP_RELEASE,       // object (no reply)
     OP_LOAD_BINARY,   // program, binary -> binary type
-    OP_BUILD,         // program, options, [source] -> log, binary type, kernel names
-    OP_COMPILE,       // program, options, source, count, {name, source}... -> the same
-    OP_LINK,          // program, options, count, program... -> the same
+    OP_BUILD,         // program, folder, options, [source] -> log, binary type, kernel names
+    OP_COMPILE,       // program, folder, options, source, count, {name, source}... -> the same
+    OP_LINK,          // program, folder, options, count, program... -> the same
     OP_GET_BINARY,    // program -> binary
     OP_CREATE_KERNEL, // kernel, program, name -> kernel_limits, count, parameter_traits...
     OP_KERNEL_INFO,   // kernel, parameter -> value

@@ -186,6 +186,14 @@ END
     [ "$(head -1 shown)" = 'step 9' ]
 }
 
+@test "a kernel includes files from the program's own folder" {
+    mkdir inner
+    cp "$ROOT/kernels/task1a.cl" inner/real.cl
+    echo '#include "real.cl"' >inner/outer.cl
+    on_nodes 1 sh -c 'cd inner && task1a --kernel outer.cl 9' >shown
+    expected_sequence 9 | cmp - shown
+}
+
 @test "a killed service ends the run, by name, and leaves nothing" {
     killed_service_is_named
 }
@@ -238,7 +246,12 @@ END
     fails 1 'names no host' oclab-cluster info --hostfile /dev/null
     fails 1 'too many hosts' oclab-cluster info --hostfile <(yes a | head -2000)
     fails 1 "no program 'absent'" oclab-cluster info --wrap absent
-    fails 1 'lost node 0' oclab-cluster info --wrap false
+    fails 1 "no program '/'" oclab-cluster info --wrap /
+    executable give_up 'sleep 1; exit 3'
+    fails 1 'lost node 0' oclab-cluster info --wrap ./give_up
+    fails 1 'already' oclab-cluster run -- oclab-cluster info
+    executable stall 'exec sleep 60'
+    fails 1 'not all answered after 1 s' oclab-cluster info --wrap ./stall --start-timeout 1
 }
 
 unknown_host_is_refused() {

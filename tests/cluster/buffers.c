@@ -171,6 +171,21 @@ TEST(boxes_are_written_copied_and_read)
     clReleaseMemObject(buffer);
 }
 
+TEST(a_box_is_copied_between_sub_buffers_with_different_pitches)
+{
+    static unsigned char bytes[2 * ALIGNMENT] = "abcdefgh";
+    cl_mem whole = new_buffer(0, sizeof bytes, bytes), halves[2];
+    for (size_t i = 0; i < 2; i++)
+        halves[i] = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                      &(cl_buffer_region){i * ALIGNMENT, ALIGNMENT}, NULL);
+    const size_t zero[3] = {0}, region[] = {2, 2, 1};
+    OK(clEnqueueCopyBufferRect(queues[0], halves[0], halves[1], zero, zero, region, 4, 0, 2, 0,
+                               NO_EVENTS));
+    OK(clEnqueueReadBuffer(queues[0], whole, CL_TRUE, 0, 0, bytes, NO_EVENTS));
+    assert_holds(queues[0], halves[1], "abef", 4);
+    clReleaseMemObject(halves[0]), clReleaseMemObject(halves[1]), clReleaseMemObject(whole);
+}
+
 TEST(a_map_of_the_users_memory_points_into_it)
 {
     static unsigned char memory[SIZE];
@@ -193,6 +208,7 @@ int main(void)
         cmocka_unit_test(random_commands_from_several_threads_match_the_model),
         cmocka_unit_test(devices_write_their_own_sub_buffers_at_once),
         cmocka_unit_test(boxes_are_written_copied_and_read),
+        cmocka_unit_test(a_box_is_copied_between_sub_buffers_with_different_pitches),
         cmocka_unit_test(a_map_of_the_users_memory_points_into_it),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);

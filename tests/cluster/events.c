@@ -150,13 +150,44 @@ TEST(commands_outlive_their_released_objects)
     clReleaseEvent(gate), clReleaseEvent(read);
 }
 
+static void CL_CALLBACK count_slowly(cl_event event, cl_int status, void *count)
+{
+    (void)event, (void)status;
+    usleep(1000);
+    ++*(int *)count;
+}
+
+TEST(callbacks_have_run_when_a_finish_returns)
+{
+    int count = 0;
+    cl_event gate = clCreateUserEvent(context, NULL), marker;
+    OK(clEnqueueMarkerWithWaitList(queues[0], 1, &gate, &marker));
+    for (int i = 0; i < 10; i++)
+        OK(clSetEventCallback(marker, CL_COMPLETE, count_slowly, &count));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(queues[0]));
+    assert_int_equal(count, 10);
+    clReleaseEvent(gate), clReleaseEvent(marker);
+}
+
+static void use_opencl_at_exit(void)
+{
+    open_fixture(NULL);
+    cl_mem buffer = new_buffer(0, 1, "x");
+    assert_holds(queue_on(1), buffer, "x", 1);
+    clReleaseMemObject(buffer);
+    close_fixture(NULL);
+}
+
 int main(void)
 {
+    atexit(use_opencl_at_exit);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_user_event_holds_back_a_chain_through_every_device),
         cmocka_unit_test(a_failed_user_event_cancels_what_waits_for_it),
         cmocka_unit_test(callbacks_come_while_the_application_is_not_in_opencl),
         cmocka_unit_test(an_out_of_order_queue_passes_a_waiting_command_but_not_a_barrier),
+        cmocka_unit_test(callbacks_have_run_when_a_finish_returns),
         cmocka_unit_test(commands_outlive_their_released_objects),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);

@@ -1,0 +1,33 @@
+#ifndef WIRE_RANGE_H
+#define WIRE_RANGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// From `begin` up to but without `end`.
+typedef struct {
+    size_t begin, end;
+} range;
+
+static inline size_t range_size(range bytes)
+{
+    return bytes.end > bytes.begin ? bytes.end - bytes.begin : 0;
+}
+
+static inline range intersect(range a, range b)
+{
+    return (range){a.begin > b.begin ? a.begin : b.begin, a.end < b.end ? a.end : b.end};
+}
+
+static inline bool overlap(range a, range b)
+{
+    return range_size(intersect(a, b)) > 0;
+}
+
+// A distributed buffer is cut into equal blocks, and the last are shorter or empty.
+static inline range block_of(size_t size, size_t block_size, size_t part)
+{
+    return intersect((range){part * block_size, (part + 1) * block_size}, (range){0, size});
+}
+
+#endif
