@@ -25,6 +25,16 @@ set_target_properties(wire PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(wire PUBLIC wire)
 target_link_libraries(wire PUBLIC oclab::base PkgConfig::OPEN_MPI m)
 
+file(GLOB sources CONFIGURE_DEPENDS dpp/*.c schedule/*.c)
+list(FILTER sources EXCLUDE REGEX "/main.c$")
+add_library(distribution STATIC ${sources})
+set_target_properties(distribution PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(distribution PUBLIC dpp schedule)
+target_include_directories(distribution SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(distribution PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(distribution PUBLIC wire)
+oclab_add_program(oclab-dpp SOURCES dpp/main.c LIBRARIES distribution)
+
 # The driver and the service are oclab-cluster's own, and lie beside each other outside the PATH.
 set(private_folder ${CMAKE_INSTALL_LIBDIR}/oclab)
 file(RELATIVE_PATH private_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
@@ -33,7 +43,7 @@ file(RELATIVE_PATH private_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
 file(GLOB sources CONFIGURE_DEPENDS node/*.c)
 add_executable(oclab-node ${sources})
 target_compile_definitions(oclab-node PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(oclab-node PRIVATE wire OpenCL::OpenCL)
+target_link_libraries(oclab-node PRIVATE distribution cluster-extensions OpenCL::OpenCL)
 
 # The driver defines the OpenCL calls under their own names, so it must not link the loader. It
 # sees the newest headers, because it has to answer the newer calls too.
@@ -44,7 +54,7 @@ target_include_directories(cluster-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(
   cluster-driver PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS
                          CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-target_link_libraries(cluster-driver PRIVATE wire cluster-extensions)
+target_link_libraries(cluster-driver PRIVATE distribution cluster-extensions)
 target_link_options(cluster-driver PRIVATE LINKER:-Bsymbolic,-z,nodelete
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/icd/exports.map")
 set_target_properties(cluster-driver PROPERTIES OUTPUT_NAME oclab-cluster)
@@ -64,3 +74,5 @@ oclab_add_program(oclab-cluster SOURCES ${sources} LIBRARIES wire cluster-extens
 target_compile_definitions(oclab-cluster PRIVATE MPIRUN="${MPIRUN}"
                                                  PRIVATE_FROM_BIN="${private_from_bin}")
 add_dependencies(oclab-cluster oclab-node cluster-driver)
+
+add_subdirectory(examples)

@@ -5,7 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$ROOT/build
 CORE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libssl-dev libjansson-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
-CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config)
+CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

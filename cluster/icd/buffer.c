@@ -1,5 +1,5 @@
 // Buffers and sub-buffers. A device gets memory for one only when a command needs it there.
-#include "command.h"
+#include "distributed.h"
 
 #include <limits.h>
 #include <search.h>
@@ -47,6 +47,7 @@ static void destroy_buffer(void *self)
     for (size_t i = 0; i < context->device_count; i++)
         if (buffer->whole->replicas[i].exists)
             release_on(context->devices[i], buffer->id);
+    free_window(buffer);
     free_id(buffer->id);
     tdelete(buffer, &live_buffers, compare_addresses);
     forget_mappings(buffer);
@@ -79,6 +80,13 @@ static cl_mem new_buffer(cl_context context, cl_mem_flags flags, size_t size)
     return buffer;
 }
 
+cl_mem new_whole_buffer(cl_context context, cl_mem_flags flags, size_t size)
+{
+    cl_mem buffer = new_buffer(context, flags, size);
+    buffer->replicas = oclab_allocate(context->device_count + 1, sizeof *buffer->replicas);
+    return buffer;
+}
+
 char *host_memory_of(cl_mem whole)
 {
     if (!whole->host)
@@ -99,7 +107,7 @@ static bool are_valid(cl_mem_flags flags)
            !((flags & CL_MEM_USE_HOST_PTR) && has_several(flags, HOST_POINTER));
 }
 
-static cl_int check_creation(cl_context context, cl_mem_flags flags, size_t size, const void *host)
+cl_int check_creation(cl_context context, cl_mem_flags flags, size_t size, const void *host)
 {
     if (!is(context, CONTEXT))
         return CL_INVALID_CONTEXT;
@@ -117,13 +125,14 @@ static cl_int check_creation(cl_context context, cl_mem_flags flags, size_t size
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                       cl_int *status_out)
 {
+    if (flags & CL_MEM_DISTRIBUTED_OCLAB)
+        return create_distributed_buffer(context, flags, size, 0, host, status_out);
     LOCKED;
     cl_int status = check_creation(context, flags, size, host);
     if (status != CL_SUCCESS)
         return with_status(NULL, status, status_out);
 
-    cl_mem buffer = new_buffer(context, flags ? flags : CL_MEM_READ_WRITE, size);
-    buffer->replicas = oclab_allocate(context->device_count + 1, sizeof *buffer->replicas);
+    cl_mem buffer = new_whole_buffer(context, flags ? flags : CL_MEM_READ_WRITE, size);
     if (flags & CL_MEM_USE_HOST_PTR)
         buffer->host = host;
     if (host && !host_memory_of(buffer)) {
@@ -154,7 +163,7 @@ bool is_aligned_for(size_t origin, cl_device_id device)
 
 static cl_int check_sub_buffer(cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region)
 {
-    if (!is(parent, BUFFER) || parent->whole != parent)
+    if (!is(parent, BUFFER) || parent->whole != parent || is_distributed(parent))
         return CL_INVALID_MEM_OBJECT;
     if (!are_valid(flags) || (flags & HOST_POINTER) || widens(parent->flags, flags) || !region ||
         region->origin > parent->size || region->size > parent->size - region->origin)
@@ -237,6 +246,8 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info query, size_t capacity, voi
         return GIVE(out, cl_mem, buffer->whole == buffer ? NULL : buffer->whole);
     case CL_MEM_OFFSET:
         return GIVE(out, size_t, buffer->origin);
+    case CL_MEM_PARTS_OCLAB:
+        return give_parts(out, buffer);
     default:
         return CL_INVALID_VALUE;
     }

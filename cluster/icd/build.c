@@ -1,5 +1,5 @@
 // Building, compiling and linking, on all the chosen devices at once.
-#include "connection.h"
+#include "distributed.h"
 
 #include <unistd.h>
 
@@ -23,30 +23,33 @@ static bool is_chosen(const build_call *call, cl_device_id device)
     return chosen;
 }
 
-static void replace(char **text, const char *replacement)
-{
-    free(*text);
-    *text = oclab_format("%s", replacement ? replacement : "");
-}
-
 static void start_build(cl_program program, program_build *build, const build_call *call,
                         answer *awaited)
 {
     build->status = CL_BUILD_IN_PROGRESS;
-    replace(&build->options, call->options);
+    replace_text(&build->options, call->options);
 
-    message request = begin_request(build->device, call->operation, expect(awaited));
-    put_number(&request, program->id);
-    char *folder = getcwd(NULL, 0);
-    put_text(&request, folder);
-    free(folder);
     // Knowing which pointers are const saves moving their buffers back and forth.
     char *options =
         oclab_format("%s%s", build->options, program->source ? " -cl-kernel-arg-info" : "");
+    char *prepared = NULL;
+    if (program->source && call->operation == OP_BUILD &&
+        !(prepared = prepare_source(program, build, &options))) {
+        free(options);
+        *awaited = (answer){.has_come = true, .status = CL_BUILD_PROGRAM_FAILURE};
+        return;
+    }
+
+    message request = begin_request(build->device, call->operation, expect(awaited));
+    char *folder = getcwd(NULL, 0);
+    put_number(&request, program->id);
+    put_text(&request, folder);
     put_text(&request, options);
-    free(options);
     if (program->source)
-        put_text(&request, program->source);
+        put_text(&request, prepared ? prepared : program->source);
+    free(prepared);
+    free(folder);
+    free(options);
 
     if (call->operation != OP_BUILD)
         put_number(&request, call->input_count);
@@ -65,9 +68,14 @@ static cl_int finish_build(program_build *build, answer *awaited)
 {
     cl_int status = await_answer(awaited);
     build->status = status == CL_SUCCESS ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
-    replace(&build->log, take_blob(&awaited->reply).bytes);
+    build->binary_type = CL_PROGRAM_BINARY_TYPE_NONE;
+    if (awaited->reply.size == 0) // it never got past the preprocessor
+        return status;
+
+    replace_text(&build->log, take_blob(&awaited->reply).bytes);
     build->binary_type = (cl_uint)take_number(&awaited->reply);
-    replace(&build->kernel_names, take_blob(&awaited->reply).bytes);
+    replace_text(&build->kernel_names, take_blob(&awaited->reply).bytes);
+    hide_range_kernels(build);
     message_free(&awaited->reply);
     return status;
 }

@@ -1,5 +1,5 @@
 // Making commands.
-#include "command.h"
+#include "distributed.h"
 
 cl_int check_call(enqueue_call call)
 {
@@ -16,7 +16,7 @@ cl_int check_call(enqueue_call call)
     return CL_SUCCESS;
 }
 
-static void count_reply(listener *self, cl_int status, message *reply)
+void count_reply(listener *self, cl_int status, message *reply)
 {
     command *owner = (command *)self;
     if (owner->is_native && owner->state == RUNNING)
@@ -31,6 +31,8 @@ command *new_command(enqueue_call call, cl_command_type type)
     command *made = oclab_allocate(1, sizeof *made);
     made->listener.hear = count_reply;
     made->queue = call.queue;
+    made->devices = &call.queue->device;
+    made->device_count = 1;
     made->event = new_event(call.queue->context, call.queue, type);
     made->wait_count = call.wait_count;
     made->wait_list = oclab_allocate(call.wait_count, sizeof(cl_event));
@@ -62,6 +64,7 @@ void free_command(command *ended)
         release(ended->accesses[i].buffer);
     for (size_t i = 0; i < ended->wait_count; i++)
         release(ended->wait_list[i]);
+    free_split_launch(ended->split);
     release(ended->kernel);
     release(ended->event);
     message_free(&ended->request);
@@ -69,6 +72,12 @@ void free_command(command *ended)
     free(ended->arrivals);
     free(ended->wait_list);
     free(ended);
+}
+
+char *explain_failure(cl_device_id device, cl_int status)
+{
+    return oclab_format("a command for node %td (%s) failed with OpenCL error %d",
+                        device->node - the_platform.nodes, device->node->name, status);
 }
 
 cl_int take_failure(cl_command_queue queue)

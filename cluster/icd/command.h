@@ -26,7 +26,9 @@ typedef struct command {
     enum { WAITING, GATHERING, RUNNING } state;
     cl_command_queue queue;
     cl_event event;
-    size_t number; // its place in the queue
+    size_t number;               // its place in the queue
+    const cl_device_id *devices; // the queue's, or for a split launch maybe all
+    size_t device_count;
 
     cl_event *wait_list;
     size_t wait_count;
@@ -47,9 +49,11 @@ typedef struct command {
     void (*run)(struct command *self);
     char *host;
     layout host_shape, buffer_shape;
+    struct split_launch *split;
 
     size_t outstanding; // replies and transfers
     cl_int status;
+    char *explanation; // of a failure, if there is more to say than the status
 } command;
 
 // The arguments that every clEnqueue call has.
@@ -70,6 +74,8 @@ command *new_native_command(enqueue_call call, cl_command_type type, operation w
 void add_access(command *user, cl_mem buffer, size_t offset, size_t size, access_mode mode);
 cl_int submit(command *made, enqueue_call call);
 void free_command(command *ended);
+void count_reply(listener *self, cl_int status, message *reply);
+char *explain_failure(cl_device_id device, cl_int status);
 
 // A failure that no call has returned yet, or CL_SUCCESS.
 cl_int take_failure(cl_command_queue queue);
@@ -82,7 +88,7 @@ bool commands_are_active(void);
 
 // residency.c
 
-// One end of a transfer: a buffer's memory on a device, or if that is NULL, host memory.
+// One end of a transfer: a buffer's memory on a device, a distributed buffer, or else host memory.
 typedef struct {
     cl_device_id device;
     cl_mem whole;
@@ -95,10 +101,18 @@ buffer_name name_on(cl_mem buffer, cl_device_id device);
 bool has_contents(cl_mem whole, range bytes);
 void gather(command *user);
 
-// Records the command's writes if gathering worked, and else that nothing arrived.
+// Records what arrived and what the command will write, if gathering worked.
 void end_gathering(command *user);
 
+// launch.c
+cl_int check_arguments(cl_kernel kernel);
+cl_int check_launch_on(cl_device_id device, cl_kernel kernel, const nd_range *launch);
+void put_argument(message *request, const kernel_argument *argument, cl_device_id device);
+access_mode mode_of(const kernel_argument *argument);
+
 // buffer.c
+cl_int check_creation(cl_context context, cl_mem_flags flags, size_t size, const void *host);
+cl_mem new_whole_buffer(cl_context context, cl_mem_flags flags, size_t size);
 cl_int check_buffer(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size);
 char *host_memory_of(cl_mem whole); // NULL if there is no room
 bool is_aligned_for(size_t origin, cl_device_id device);

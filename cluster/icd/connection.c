@@ -2,8 +2,7 @@
 // waits, the driver's own thread keeps commands moving.
 #include "connection.h"
 
-#include "command.h"
-#include "door.h"
+#include "distributed.h"
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -150,6 +149,7 @@ __attribute__((destructor)) static void disconnect(void)
     struct timespec until = time_after(FAREWELL_SECONDS);
     if (pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &until) != 0) // exit() in a signal handler
         return;
+    print_reports();
 
     state = state == CONNECTED && replies_due == 0 && !commands_are_active() ? CLOSING : CLOSED;
     pthread_cond_signal(&work);

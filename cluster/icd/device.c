@@ -20,7 +20,7 @@ size_t device_number(cl_device_id device, cl_device_info query)
     return narrow | wide;
 }
 
-static void replace_text(cl_device_id device, cl_device_info query, const char *text)
+static void set_text(cl_device_id device, cl_device_info query, const char *text)
 {
     device->properties[query - CL_DEVICE_TYPE] = (blob){text, strlen(text) + 1};
 }
@@ -52,12 +52,12 @@ static char *language_extensions(const char *native)
 
 void adapt_properties(cl_device_id device)
 {
-    replace_text(device, CL_DEVICE_EXTENSIONS,
-                 language_extensions(device_property(device, CL_DEVICE_EXTENSIONS).bytes));
-    replace_text(device, CL_DEVICE_VERSION,
-                 oclab_format("OpenCL 1.2 oclab (%s)", device->native_platform));
-    replace_text(device, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 ");
-    replace_text(device, CL_DEVICE_BUILT_IN_KERNELS, "");
+    set_text(device, CL_DEVICE_EXTENSIONS,
+             language_extensions(device_property(device, CL_DEVICE_EXTENSIONS).bytes));
+    set_text(device, CL_DEVICE_VERSION,
+             oclab_format("OpenCL 1.2 oclab (%s)", device->native_platform));
+    set_text(device, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 ");
+    set_text(device, CL_DEVICE_BUILT_IN_KERNELS, "");
 }
 
 bool is_device_type(cl_device_type type)

@@ -14,6 +14,7 @@ typedef struct event_callback {
 static void destroy_event(void *self)
 {
     cl_event event = self;
+    message_free(&event->chunks);
     release(event->queue);
     release(event->context);
 }
@@ -138,6 +139,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t capacity, void
         return GIVE(out, cl_command_type, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         return GIVE(out, cl_int, event->status);
+    case CL_EVENT_CHUNKS_OCLAB:
+        return give_bytes(out, event->chunks.bytes, event->chunks.size);
     case CL_EVENT_REFERENCE_COUNT:
         return GIVE(out, cl_uint, event->base.references);
     default:

@@ -1,5 +1,5 @@
 // Kernels. Their arguments stay here until a launch takes them along.
-#include "connection.h"
+#include "distributed.h"
 
 #include <string.h>
 
@@ -21,6 +21,7 @@ static void destroy_kernel(void *self)
     for (size_t i = 0; i < kernel->argument_count; i++)
         free(kernel->arguments[i].value);
     free(kernel->arguments);
+    free_split_kernel(kernel->split);
     free(kernel->limits);
     free(kernel->name);
     program->kernel_count--;
@@ -49,7 +50,7 @@ static cl_int take_parameters(cl_kernel kernel, cl_device_id device, message *re
     return CL_SUCCESS;
 }
 
-static cl_int create_on_devices(cl_kernel kernel)
+static cl_int ask_devices(cl_kernel kernel)
 {
     cl_program program = kernel->program;
     answer *answers = oclab_allocate(program->device_count, sizeof *answers);
@@ -80,7 +81,7 @@ static cl_int create_on_devices(cl_kernel kernel)
     return status;
 }
 
-static cl_kernel create_kernel(cl_program program, const char *name, size_t length, cl_int *status)
+cl_kernel create_on_devices(cl_program program, const char *name, size_t length, cl_int *status)
 {
     cl_kernel kernel = new_object(sizeof *kernel, KERNEL, destroy_kernel);
     kernel->program = retain(program);
@@ -88,8 +89,17 @@ static cl_kernel create_kernel(cl_program program, const char *name, size_t leng
     kernel->id = new_id();
     kernel->name = oclab_format("%.*s", (int)length, name);
     kernel->limits = oclab_allocate(program->device_count, sizeof *kernel->limits);
-    *status = create_on_devices(kernel);
+    *status = ask_devices(kernel);
     if (*status == CL_SUCCESS)
+        return kernel;
+    release(kernel);
+    return NULL;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, size_t length, cl_int *status)
+{
+    cl_kernel kernel = create_on_devices(program, name, length, status);
+    if (!kernel || (*status = find_range_kernel(kernel)) == CL_SUCCESS)
         return kernel;
     release(kernel);
     return NULL;
@@ -170,12 +180,19 @@ static cl_int set_value(cl_kernel kernel, cl_uint index, const void *value, size
     return CL_SUCCESS;
 }
 
+bool may_take(cl_kernel kernel, size_t index, cl_mem buffer)
+{
+    return is_live_buffer(buffer) && buffer->context == kernel->program->context &&
+           (!is_distributed(buffer) ||
+            (kernel->split && is_distributed_role(kernel->split->roles[index])));
+}
+
 static cl_int set_buffer(cl_kernel kernel, cl_uint index, const cl_mem *value, size_t size)
 {
     if (size != sizeof(cl_mem))
         return CL_INVALID_ARG_SIZE;
     cl_mem buffer = value ? *value : NULL;
-    if (buffer && (!is_live_buffer(buffer) || buffer->context != kernel->program->context))
+    if (buffer && !may_take(kernel, index, buffer))
         return CL_INVALID_MEM_OBJECT;
     kernel->arguments[index].buffer = buffer;
     return CL_SUCCESS;

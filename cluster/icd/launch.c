@@ -1,5 +1,5 @@
 // Launching kernels. A node reports errors too late to be returned, so they are looked for here.
-#include "command.h"
+#include "distributed.h"
 
 #include <string.h>
 
@@ -43,26 +43,32 @@ static cl_int make_range(nd_range *launch, cl_uint dimensions, const size_t *off
     return CL_SUCCESS;
 }
 
-static cl_int check_launch_on(cl_device_id device, cl_kernel kernel, const nd_range *launch)
+cl_int check_arguments(cl_kernel kernel)
+{
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        if (!kernel->arguments[i].is_set)
+            return CL_INVALID_KERNEL_ARGS;
+        if (kernel->arguments[i].buffer && !may_take(kernel, i, kernel->arguments[i].buffer))
+            return CL_INVALID_MEM_OBJECT; // it was released after it was set
+    }
+    return CL_SUCCESS;
+}
+
+cl_int check_launch_on(cl_device_id device, cl_kernel kernel, const nd_range *launch)
 {
     const kernel_limits *limits = limits_on(kernel, device);
     if (!limits)
         return CL_INVALID_PROGRAM_EXECUTABLE;
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        cl_mem buffer = kernel->arguments[i].buffer;
-        if (!kernel->arguments[i].is_set)
-            return CL_INVALID_KERNEL_ARGS;
-        if (buffer && (!is_live_buffer(buffer) || buffer->context != kernel->program->context))
-            return CL_INVALID_MEM_OBJECT;
-        if (buffer && !is_aligned_for(buffer->origin, device))
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].buffer &&
+            !is_aligned_for(kernel->arguments[i].buffer->origin, device))
             return CL_MISALIGNED_SUB_BUFFER_OFFSET;
-    }
     if (local_bytes_needed(kernel, limits) > device_number(device, CL_DEVICE_LOCAL_MEM_SIZE))
         return CL_OUT_OF_RESOURCES;
     return check_group(launch, limits, device);
 }
 
-static void put_argument(message *request, const kernel_argument *argument, cl_device_id device)
+void put_argument(message *request, const kernel_argument *argument, cl_device_id device)
 {
     put_number(request, argument->traits.kind);
     if (argument->traits.kind == ARGUMENT_VALUE) {
@@ -79,7 +85,7 @@ static void put_argument(message *request, const kernel_argument *argument, cl_d
     }
 }
 
-static access_mode mode_of(const kernel_argument *argument)
+access_mode mode_of(const kernel_argument *argument)
 {
     bool read_only = argument->traits.read_only || (argument->buffer->flags & CL_MEM_READ_ONLY);
     return read_only ? READS : UPDATES;
@@ -89,8 +95,8 @@ static cl_int launch_kernel(enqueue_call call, cl_command_type type, cl_kernel k
                             const nd_range *launch)
 {
     cl_device_id device = call.queue->device;
-    cl_int status = check_launch_on(device, kernel, launch);
-    if (status != CL_SUCCESS)
+    cl_int status = check_arguments(kernel);
+    if (status != CL_SUCCESS || (status = check_launch_on(device, kernel, launch)) != CL_SUCCESS)
         return status;
 
     command *made = new_native_command(call, type, OP_LAUNCH);
@@ -121,7 +127,10 @@ static cl_int enqueue_kernel(enqueue_call call, cl_command_type type, cl_kernel 
         return CL_INVALID_CONTEXT;
     nd_range launch;
     status = make_range(&launch, dimensions, offset, global, local);
-    return status ? status : launch_kernel(call, type, kernel, &launch);
+    if (status != CL_SUCCESS)
+        return status;
+    return kernel->split ? enqueue_split_launch(call, type, kernel, launch)
+                         : launch_kernel(call, type, kernel, &launch);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

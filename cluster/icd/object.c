@@ -82,6 +82,12 @@ void *with_status(void *result, cl_int status, cl_int *status_out)
     return status == CL_SUCCESS ? result : NULL;
 }
 
+void replace_text(char **text, const char *replacement)
+{
+    free(*text);
+    *text = oclab_format("%s", replacement ? replacement : "");
+}
+
 cl_int give_bytes(info_out out, const void *bytes, size_t size)
 {
     if (out.value && out.capacity < size)

@@ -8,7 +8,7 @@
 #include <oclab/cl_cluster.h>
 #include <sys/queue.h>
 
-#define CLUSTER_EXTENSIONS "cl_oclab_cluster"
+#define CLUSTER_EXTENSIONS "cl_oclab_cluster cl_oclab_distributed"
 
 // Each kind is also the error for a handle that is not of that kind.
 typedef enum {
@@ -102,14 +102,24 @@ struct _cl_mem {
     replica *replicas; // one for each of the context's devices, then the application's
     char *host;        // the first contents, and where maps point
     bool was_mapped;
+
+    // Only in a distributed buffer:
+    size_t granule, block_size, part_count;
+    cl_device_id *holders; // for each part, a device of its node
+    bool has_window;
 };
+
+static inline bool is_distributed(cl_mem buffer)
+{
+    return buffer->flags & CL_MEM_DISTRIBUTED_OCLAB;
+}
 
 // A program as one device has it.
 typedef struct {
     cl_device_id device;
     cl_build_status status;
     cl_program_binary_type binary_type;
-    char *options, *log, *kernel_names;
+    char *options, *log, *kernel_names, *range_kernel_names;
 } program_build;
 
 struct _cl_program {
@@ -139,6 +149,7 @@ struct _cl_kernel {
     cl_device_id informant; // one device that has it
     kernel_argument *arguments;
     size_t argument_count;
+    struct split_kernel *split; // NULL unless it has a __distributed parameter
 };
 
 struct _cl_event {
@@ -150,6 +161,7 @@ struct _cl_event {
     cl_ulong queued, submitted, started, ended;
     LIST_HEAD(, event_callback) callbacks;
     SLIST_HEAD(, command) parked;
+    message chunks; // the cl_chunk_oclab of a split launch
 };
 
 extern cl_icd_dispatch dispatch_table;
@@ -167,6 +179,9 @@ void free_id(size_t id);
 
 // Stores a status where the caller wants it, and returns `result`, or NULL for a failure.
 void *with_status(void *result, cl_int status, cl_int *status_out);
+
+// Frees *text, and stores a copy of `replacement` there. NULL counts as "".
+void replace_text(char **text, const char *replacement);
 
 // The last three arguments of every clGet...Info.
 typedef struct {
@@ -216,7 +231,9 @@ cl_program new_program(cl_context context, const cl_device_id *devices, size_t c
 cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count);
 
 // kernel.c
+cl_kernel create_on_devices(cl_program program, const char *name, size_t length, cl_int *status);
 const kernel_limits *limits_on(cl_kernel kernel, cl_device_id device); // NULL if not built there
+bool may_take(cl_kernel kernel, size_t index, cl_mem buffer);
 cl_ulong local_bytes_needed(cl_kernel kernel, const kernel_limits *limits);
 
 #endif

@@ -1,5 +1,5 @@
 // The platform, whose devices are those of every node.
-#include "connection.h"
+#include "distributed.h"
 
 #include "../../common/base/release.h"
 #include <string.h>
@@ -157,6 +157,7 @@ void *clGetExtensionFunctionAddress(const char *name)
         {"clIcdGetPlatformIDsKHR", __extension__(void *) clGetPlatformIDs},
         {"clGetPlatformInfo", __extension__(void *) clGetPlatformInfo},
         {"clGetNodeDeviceIDsOCLAB", __extension__(void *) list_node_devices},
+        {"clCreateDistributedBufferOCLAB", __extension__(void *) create_distributed_buffer},
     };
     for (size_t i = 0; name && i < sizeof functions / sizeof *functions; i++)
         if (strcmp(name, functions[i].name) == 0)

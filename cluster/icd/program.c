@@ -12,6 +12,7 @@ static void destroy_program(void *self)
         free(build->options);
         free(build->log);
         free(build->kernel_names);
+        free(build->range_kernel_names);
     }
     free_id(program->id);
     free(program->builds);

@@ -125,10 +125,9 @@ static void end(command *ended)
         stamp_times(ended);
     } else if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
         queue->unreported_failure = status;
-        tell_application(queue->context,
-                         oclab_format("a command for node %td (%s) failed with OpenCL error %d",
-                                      queue->device->node - the_platform.nodes,
-                                      queue->device->node->name, status));
+        tell_application(queue->context, ended->explanation
+                                             ? ended->explanation
+                                             : explain_failure(queue->device, status));
     }
     set_event_status(ended->event, status);
     TAILQ_REMOVE(&queue->commands, ended, in_queue);

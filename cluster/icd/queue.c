@@ -1,10 +1,12 @@
 // Command queues, and the commands that only order others.
-#include "command.h"
+#include "distributed.h"
 
 static void destroy_queue(void *self)
 {
     cl_command_queue queue = self;
-    release_on(queue->device, queue->id);
+    for (size_t i = 0; i < queue->context->device_count; i++)
+        if (queue->context->devices[i] == queue->device || (queue->properties & SPAN_PROPERTIES))
+            release_on(queue->context->devices[i], queue->id);
     free_id(queue->id);
     release(queue->context);
 }
@@ -12,16 +14,20 @@ static void destroy_queue(void *self)
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *status_out)
 {
-    LOCKED;
     cl_command_queue_properties known =
-        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | SPAN_PROPERTIES;
+    bool spans = properties & CL_QUEUE_SPAN_CONTEXT_OCLAB;
     if (!is(context, CONTEXT))
         return with_status(NULL, CL_INVALID_CONTEXT, status_out);
     if (!context_has(context, device))
         return with_status(NULL, CL_INVALID_DEVICE, status_out);
-    if (properties & ~known)
+    if ((properties & ~known) || __builtin_popcountll(properties & SPAN_PROPERTIES) > 2 * spans)
         return with_status(NULL, CL_INVALID_VALUE, status_out);
+    cl_int status = spans ? measure_devices(context->devices, context->device_count) : CL_SUCCESS;
+    if (status != CL_SUCCESS)
+        return with_status(NULL, status, status_out);
 
+    LOCKED;
     cl_command_queue queue = new_object(sizeof *queue, QUEUE, destroy_queue);
     queue->context = retain(context);
     queue->device = device;

@@ -1,5 +1,5 @@
 // Reading, writing, copying, filling and migrating buffers. A plain call is a Rect call of one row.
-#include "command.h"
+#include "distributed.h"
 
 static place on_device(const command *owner)
 {
@@ -68,9 +68,9 @@ static cl_int exchange(enqueue_call call, cl_command_type type, cl_mem buffer, l
     LOCKED;
     bool writing = type == CL_COMMAND_WRITE_BUFFER || type == CL_COMMAND_WRITE_BUFFER_RECT;
     cl_mem_flags forbidding = writing ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY;
+    bool is_plain = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER;
     // OpenCL 1.2 forbids moving no bytes, but later versions and most drivers allow it.
-    bool is_empty = buffer_shape.width == 0 &&
-                    (type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER);
+    bool is_empty = is_plain && buffer_shape.width == 0;
     cl_int status = check_shape(call, buffer, is_empty ? contiguous(0, 1) : buffer_shape);
     if (status != CL_SUCCESS)
         return status;
@@ -78,7 +78,8 @@ static cl_int exchange(enqueue_call call, cl_command_type type, cl_mem buffer, l
         return submit(new_command(call, type), call);
     if (!host || host_shape.width == 0)
         return CL_INVALID_VALUE;
-    if (buffer->flags & (forbidding | CL_MEM_HOST_NO_ACCESS))
+    if ((buffer->flags & (forbidding | CL_MEM_HOST_NO_ACCESS)) ||
+        (is_distributed(buffer) && !is_plain))
         return CL_INVALID_OPERATION;
 
     command *made = new_command(call, type);
@@ -153,6 +154,29 @@ static void put_place(command *copy, cl_mem buffer, layout shape, bool writing)
     PUT(&copy->request, shape);
 }
 
+static void copy_by_transfer(command *copier)
+{
+    place ends[2];
+    for (size_t i = 0; i < 2; i++) {
+        buffer_access access = copier->accesses[i];
+        ends[i] = (place){copier->queue->device, access.buffer->whole, NULL,
+                          contiguous(access.bytes.begin, range_size(access.bytes))};
+    }
+    transfer(copier, ends[0], ends[1]);
+}
+
+static cl_int copy_distributed(enqueue_call call, cl_command_type type, cl_mem source, layout from,
+                               cl_mem target, layout to)
+{
+    if (type == CL_COMMAND_COPY_BUFFER_RECT)
+        return CL_INVALID_OPERATION;
+    command *made = new_command(call, type);
+    made->run = copy_by_transfer;
+    use(made, source, from, false);
+    use(made, target, to, true);
+    return submit(made, call);
+}
+
 static cl_int copy(enqueue_call call, cl_command_type type, cl_mem source, layout from,
                    cl_mem target, layout to)
 {
@@ -164,6 +188,8 @@ static cl_int copy(enqueue_call call, cl_command_type type, cl_mem source, layou
         return CL_INVALID_VALUE;
     if (share_bytes(source, from, target, to))
         return CL_MEM_COPY_OVERLAP;
+    if (is_distributed(source) || is_distributed(target))
+        return copy_distributed(call, type, source, from, target, to);
 
     command *made = new_native_command(call, type, OP_COPY);
     put_place(made, source, from, false);
@@ -204,8 +230,15 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
         offset % pattern_size != 0 || size % pattern_size != 0)
         return CL_INVALID_VALUE;
 
-    command *made = new_native_command(call, CL_COMMAND_FILL_BUFFER, OP_FILL);
-    put_place(made, buffer, contiguous(offset, size), true);
+    command *made;
+    if (is_distributed(buffer)) {
+        made = new_command(call, CL_COMMAND_FILL_BUFFER);
+        made->run = fill_window;
+        add_access(made, buffer, offset, size, OVERWRITES);
+    } else {
+        made = new_native_command(call, CL_COMMAND_FILL_BUFFER, OP_FILL);
+        put_place(made, buffer, contiguous(offset, size), true);
+    }
     put_blob(&made->request, pattern, pattern_size);
     return submit(made, call);
 }

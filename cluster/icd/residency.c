@@ -1,6 +1,6 @@
 // Who has which bytes of a buffer, and moving them. A read makes a copy; a write outdates the
 // other copies. Bytes go straight from one node to another, never through the application.
-#include "command.h"
+#include "distributed.h"
 
 static replica *replica_on(cl_mem whole, cl_device_id device)
 {
@@ -9,7 +9,7 @@ static replica *replica_on(cl_mem whole, cl_device_id device)
 
 buffer_name name_on(cl_mem buffer, cl_device_id device)
 {
-    replica_on(buffer->whole, device)->exists = true;
+    replica_on(buffer->whole, device)->exists = !is_distributed(buffer);
     return (buffer_name){buffer->whole->id, buffer->whole->size};
 }
 
@@ -23,7 +23,8 @@ static void start_end(command *owner, operation direction, place here, place the
     int peer = there.device ? there.device->node->rank : APPLICATION_RANK;
     owner->outstanding++;
     if (here.device) {
-        transfer_end end = {name_on(here.whole, here.device), here.shape, peer, tag};
+        transfer_end end = {name_on(here.whole, here.device), here.shape, peer, tag,
+                            is_distributed(here.whole)};
         message request = begin_request(here.device, direction, &owner->listener);
         PUT(&request, end);
         send_request(here.device->node, &request);
@@ -35,11 +36,34 @@ static void start_end(command *owner, operation direction, place here, place the
     }
 }
 
-void transfer(command *owner, place from, place to)
+static void transfer_piece(command *owner, place from, place to)
 {
     int tag = link_new_tag();
     start_end(owner, OP_RECEIVE, to, from, tag);
     start_end(owner, OP_SEND, from, to, tag);
+}
+
+static bool is_in_blocks(place end)
+{
+    return end.whole && is_distributed(end.whole);
+}
+
+void transfer(command *owner, place from, place to)
+{
+    if (!is_in_blocks(from) && !is_in_blocks(to)) {
+        transfer_piece(owner, from, to);
+        return;
+    }
+    for (size_t size; from.shape.width > 0;) {
+        place source = is_in_blocks(from) ? first_block(from) : from;
+        place target = is_in_blocks(to) ? first_block(to) : to;
+        size = source.shape.width < target.shape.width ? source.shape.width : target.shape.width;
+        source.shape = contiguous(from.shape.offset, size);
+        target.shape = contiguous(to.shape.offset, size);
+        transfer_piece(owner, source, target);
+        from.shape = contiguous(from.shape.offset + size, from.shape.width - size);
+        to.shape = contiguous(to.shape.offset + size, to.shape.width - size);
+    }
 }
 
 bool has_contents(cl_mem whole, range bytes)
@@ -47,7 +71,7 @@ bool has_contents(cl_mem whole, range bytes)
     for (size_t i = 0; i <= whole->context->device_count; i++)
         if (range_size(ranges_first_present(&whole->replicas[i].current, bytes)) > 0)
             return true;
-    return false;
+    return is_distributed(whole);
 }
 
 static void fetch(command *user, cl_mem whole, cl_device_id source, cl_device_id target,
@@ -56,7 +80,6 @@ static void fetch(command *user, cl_mem whole, cl_device_id source, cl_device_id
     layout shape = contiguous(bytes.begin, range_size(bytes));
     transfer(user, (place){source, whole, whole->host, shape}, (place){target, whole, NULL, shape});
 
-    // They count as there from now on, because other commands stay away until they are.
     replica *filled = replica_on(whole, target);
     ranges_add(&filled->current, bytes);
     user->arrivals = oclab_reserve(user->arrivals, &user->arrival_capacity, user->arrival_count + 1,
@@ -77,10 +100,16 @@ static void fetch_from(command *user, cl_mem whole, cl_device_id source, cl_devi
     }
 }
 
-void gather(command *user)
+static void mark_arrivals(const command *user, size_t first, void (*mark)(range_set *, range))
+{
+    for (size_t i = first; i < user->arrival_count; i++)
+        mark(&user->arrivals[i].target->current, user->arrivals[i].bytes);
+}
+
+static void gather_on(command *user, cl_device_id target)
 {
     cl_context context = user->queue->context;
-    cl_device_id target = user->queue->device;
+    size_t first = user->arrival_count;
     for (size_t i = 0; i < user->access_count; i++) {
         buffer_access access = user->accesses[i];
         if (access.mode == OVERWRITES)
@@ -89,11 +118,22 @@ void gather(command *user)
         for (size_t source = 0; source < context->device_count; source++)
             fetch_from(user, access.buffer->whole, context->devices[source], target, access.bytes);
     }
+    // They were marked so as not to be fetched twice, but no other device can have them from here
+    // yet.
+    mark_arrivals(user, first, ranges_remove);
+}
+
+void gather(command *user)
+{
+    for (size_t i = 0; i < user->device_count; i++)
+        gather_on(user, user->devices[i]);
 }
 
 static void record_use(buffer_access access, cl_device_id device)
 {
     cl_mem whole = access.buffer->whole;
+    if (is_distributed(whole))
+        return;
     if (access.mode != READS) {
         for (size_t i = 0; i < whole->context->device_count; i++)
             ranges_remove(&whole->replicas[i].current, access.bytes);
@@ -110,10 +150,9 @@ static void record_use(buffer_access access, cl_device_id device)
 
 void end_gathering(command *user)
 {
-    if (user->status == CL_SUCCESS)
-        for (size_t i = 0; i < user->access_count; i++)
-            record_use(user->accesses[i], user->queue->device);
-    else
-        for (size_t i = 0; i < user->arrival_count; i++)
-            ranges_remove(&user->arrivals[i].target->current, user->arrivals[i].bytes);
+    if (user->status != CL_SUCCESS)
+        return;
+    mark_arrivals(user, 0, ranges_add);
+    for (size_t i = 0; i < user->access_count; i++)
+        record_use(user->accesses[i], user->queue->device);
 }

@@ -14,6 +14,7 @@ static void ping(request *asked)
 static void stop(request *asked)
 {
     (void)asked;
+    close_all_windows();
     link_close();
     _exit(EXIT_SUCCESS); // a driver's destructors could wait for a kernel that nobody wants
 }
@@ -37,6 +38,12 @@ static handler *const handlers[OP_COUNT] = {
     [OP_FILL] = fill_buffer,
     [OP_SEND] = transfer_buffer,
     [OP_RECEIVE] = transfer_buffer,
+    [OP_CREATE_WINDOW] = create_window,
+    [OP_FREE_WINDOW] = free_window,
+    [OP_FILL_WINDOW] = fill_window,
+    [OP_FIND_RANGES] = find_ranges,
+    [OP_RUN_CHUNK] = run_chunk,
+    [OP_SETTLE_LAUNCH] = settle_launch,
 };
 
 static void handle(message *incoming)

@@ -2,8 +2,10 @@
 #ifndef NODE_NODE_H
 #define NODE_NODE_H
 
+#include "convention.h"
 #include "link.h"
 #include "protocol.h"
+#include <sys/queue.h>
 
 // A device has one context, whichever contexts the application puts it in.
 typedef struct {
@@ -76,5 +78,52 @@ handler launch_kernel, copy_buffer, fill_buffer;
 
 // transfers.c
 handler transfer_buffer;
+
+// windows.c. The three accesses have taken effect when they return.
+typedef struct window window;
+
+typedef struct {
+    size_t moved;   // bytes, to or from other nodes
+    double copying; // seconds, for this node's own block
+} window_traffic;
+
+handler create_window, free_window, fill_window;
+void close_all_windows(void);
+window *find_window(size_t id);
+char *held_byte(const window *buffer, size_t offset);
+void window_get(window *buffer, range bytes, char *first, window_traffic *traffic);
+void window_put(window *buffer, range bytes, const char *first, window_traffic *traffic);
+
+// Writes only the bytes in which `new` differs from `old`, and spoils `old`.
+void window_merge(window *buffer, range bytes, char *old, const char *new, window_traffic *traffic);
+
+// stages.c
+typedef struct stage {
+    LIST_ENTRY(stage) entry;
+    const device *owner;
+    cl_command_queue queue;
+    cl_mem memory;
+    size_t capacity;
+    size_t launch; // 0 in a spare
+    stage_plan plan;
+    bool is_loaded;
+    char *mapped, *old;
+} stage;
+
+stage *new_stage(device *owner, cl_command_queue queue, size_t launch, stage_plan plan,
+                 cl_int *status);
+stage *find_kept_stage(const device *owner, size_t launch, size_t buffer); // any buffer, for 0
+void map_stage(stage *copy, cl_map_flags flags, cl_int *status);
+void unmap_stage(stage *copy);
+void load_stage(stage *copy, window_traffic *traffic);
+void store_stage(stage *copy, window_traffic *traffic);
+void retire_stage(stage *copy);
+void drop_spare_stages(cl_command_queue queue); // those of all queues, for NULL
+
+// chunks.c
+handler run_chunk, settle_launch;
+
+// range_kernel.c
+handler find_ranges;
 
 #endif

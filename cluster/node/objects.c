@@ -16,6 +16,8 @@ void *find_object(device *owner, size_t id)
 static void release(struct object old)
 {
     if (old.kind == QUEUE)
+        drop_spare_stages(old.handle);
+    if (old.kind == QUEUE)
         clReleaseCommandQueue(old.handle);
     else if (old.kind == BUFFER)
         clReleaseMemObject(old.handle);

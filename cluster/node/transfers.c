@@ -27,6 +27,11 @@ static void unmap(void *context)
     watch(queue, status, event, report, job);
 }
 
+static void report_success(void *context)
+{
+    report(context, CL_SUCCESS, (timing){0});
+}
+
 static void discard(void *context)
 {
     transfer *job = context;
@@ -40,7 +45,7 @@ static void exchange(void *context, cl_int status, timing took)
     transfer *job = context;
     transfer_end end = job->end;
     bool sending = job->asked.operation == OP_SEND;
-    link_callback *next = unmap;
+    link_callback *next = end.is_window ? report_success : unmap;
 
     if (status != CL_SUCCESS) { // the other end is waiting, and must be let go
         job->status = status;
@@ -60,6 +65,11 @@ void transfer_buffer(request *asked)
     TAKE(&asked->body, job->end);
     job->asked = *asked;
     layout shape = job->end.shape;
+    if (job->end.is_window) {
+        job->mapped = held_byte(find_window(job->end.buffer.id), shape.offset);
+        exchange(job, CL_SUCCESS, (timing){0});
+        return;
+    }
 
     cl_map_flags flags = CL_MAP_READ;
     if (asked->operation == OP_RECEIVE)

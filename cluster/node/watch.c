@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <sys/queue.h>
 
 typedef struct watched {
     TAILQ_ENTRY(watched) entry;

@@ -8,6 +8,19 @@
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
+static const char *schedule;
+static bool reports, checks_ranges;
+
+static const oclab_option distributed_options[] = {
+    {"schedule", "NAME",
+     "how to split distributed kernels: adaptive (the default), static or dynamic",
+     .value = &schedule},
+    {"report", NULL, "say on stderr who ran what of each distributed kernel", .flag = &reports},
+    {"check-ranges", NULL, "fail a distributed kernel that goes outside its declared ranges",
+     .flag = &checks_ranges},
+    {0},
+};
+
 static const oclab_program program = {
     .name = "oclab-cluster",
     .operands = "run -- PROGRAM [ARGUMENT...] | info | bench",
@@ -25,7 +38,7 @@ static const oclab_program program = {
                "oclab-cluster info --hosts alpha,beta",
     .exit_status = "That of PROGRAM; 1 if a node fails or is lost, 2 for wrong usage, and 126 or "
                    "127 if PROGRAM cannot be run or found.",
-    .options = {node_options},
+    .options = {node_options, distributed_options},
 };
 
 static void execute(char **command)
@@ -33,6 +46,17 @@ static void execute(char **command)
     execvp(command[0], command);
     oclab_failure_status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     oclab_fail("cannot run %s: %s", oclab_quote(command[0]).text, strerror(errno));
+}
+
+static void tell_driver(void)
+{
+    oclab_choose("--schedule", schedule, (const char *[]){"adaptive", "static", "dynamic", NULL});
+    if (schedule)
+        setenv(SCHEDULE_VARIABLE, schedule, true);
+    if (reports)
+        setenv(REPORT_VARIABLE, "1", true);
+    if (checks_ranges)
+        setenv(CHECK_VARIABLE, "1", true);
 }
 
 int main(int argc, char **argv)
@@ -49,6 +73,7 @@ int main(int argc, char **argv)
     if (getenv(LAUNCHER_VARIABLE))
         oclab_fail("this is inside `oclab-cluster run` already, where clinfo lists the devices");
 
+    tell_driver();
     node_plan plan = plan_nodes();
     run_on_cluster(&plan, actions[chosen], operands + 1);
 }

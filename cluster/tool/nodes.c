@@ -3,6 +3,7 @@
 #include "words.h"
 #include <errno.h>
 #include <libgen.h>
+#include <mpi.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -142,7 +143,10 @@ static void set_mpi_defaults(void)
         {"OMPI_MCA_mpi_yield_when_idle", "1"},       // ranks may outnumber cores
         {"OMPI_MCA_opal_signal", ""},                // the application keeps its crash handling
         {"OMPI_MCA_odls_base_sigkill_timeout", "0"}, // services have nothing to save
-        {"HWLOC_COMPONENTS", "-opencl"},             // or MPI_Init would call back into OpenCL
+        // Open MPI 4's one kind of window that works over TCP. Its windows in shared memory would
+        // be limited to the size of /dev/shm.
+        {"OMPI_MCA_osc", OMPI_MAJOR_VERSION == 4 ? "pt2pt" : "^ucx"},
+        {"HWLOC_COMPONENTS", "-opencl"}, // or MPI_Init would call back into OpenCL
     };
     for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
         setenv(defaults[i][0], defaults[i][1], false);

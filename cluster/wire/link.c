@@ -4,7 +4,8 @@
 #include <math.h>
 #include <mpi.h>
 
-enum { MESSAGE_TAG = 0, LARGEST_COUNT = 1 << 30 };
+// Tag 0 is for MPI_Comm_create_group, whose messages Open MPI 4 lets a probe see.
+enum { MESSAGE_TAG = 1, LARGEST_COUNT = 1 << 30 };
 
 // A rest is a small share of the time already spent waiting, so it delays little, however long
 // the wait. Only bulk data needs constant polling: MPI moves it no further between polls.
@@ -25,7 +26,7 @@ static struct {
 } pending;
 
 static double last_activity, transfers_due;
-static int last_tag, largest_tag;
+static int last_tag = MESSAGE_TAG, largest_tag;
 
 void link_open(void)
 {
@@ -47,7 +48,7 @@ void link_close(void)
 
 int link_new_tag(void)
 {
-    last_tag = last_tag % largest_tag + 1;
+    last_tag = last_tag < largest_tag ? last_tag + 1 : MESSAGE_TAG + 1;
     return last_tag;
 }
 

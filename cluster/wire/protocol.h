@@ -7,7 +7,7 @@
 #include "message.h"
 #include <CL/cl.h>
 
-enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 1 };
+enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 2 };
 
 #define CLUSTER_PLATFORM_NAME "oclab cluster"
 
@@ -32,6 +32,13 @@ typedef enum {
     OP_FILL,          // queue, buffer_name, layout, pattern -> timing
     OP_SEND,          // transfer_end ->
     OP_RECEIVE,       // transfer_end ->
+    OP_CREATE_WINDOW, // buffer, size, block size, count, rank... -> (to all nodes)
+    OP_FREE_WINDOW,   // buffer (to all nodes; no reply)
+    OP_FILL_WINDOW,   // buffer, range, pattern ->
+    OP_FIND_RANGES,   // queue, range kernel, count, value... -> declared_ranges
+    OP_RUN_CHUNK,     // queue, launch, count, stage_plan..., then as a launch -> chunk_outcome,
+                      // [report]
+    OP_SETTLE_LAUNCH, // queue, launch -> chunk_outcome
     OP_COUNT
 } operation;
 
@@ -58,8 +65,15 @@ typedef struct {
     cl_buffer_region region;
 } buffer_view;
 
-// An argument is its kind and then a value, a buffer_view or a size.
-typedef enum { ARGUMENT_VALUE, ARGUMENT_BUFFER, ARGUMENT_LOCAL, ARGUMENT_IMAGE } argument_kind;
+// An argument is its kind, and then:
+typedef enum {
+    ARGUMENT_VALUE,  // the value
+    ARGUMENT_BUFFER, // a buffer_view
+    ARGUMENT_LOCAL,  // a size
+    ARGUMENT_STAGE,  // the number of one of the chunk's stages
+    ARGUMENT_REPORT, // a range_report
+    ARGUMENT_IMAGE,  // (never sent)
+} argument_kind;
 
 typedef struct {
     argument_kind kind;
@@ -80,7 +94,26 @@ typedef struct {
     buffer_name buffer;
     layout shape;
     int peer, tag;
+    bool is_window; // the buffer is distributed, and the bytes lie in this node's block
 } transfer_end;
+
+// A slice of a distributed buffer that a chunk needs on its device.
+typedef struct {
+    size_t buffer;
+    range bytes;
+    size_t origin; // where the device's copy starts: at or before `bytes`, to keep the alignment
+    enum {
+        STAGE_READ,
+        STAGE_REPLACE,
+        STAGE_MERGE
+    } use;        // only the last can share with other chunks
+    bool is_kept; // for the device's later chunks, until the launch is settled
+} stage_plan;
+
+typedef struct {
+    double device_seconds;
+    size_t bytes_moved;
+} chunk_outcome;
 
 // Durations in nanoseconds, because each device has a clock of its own.
 typedef struct {

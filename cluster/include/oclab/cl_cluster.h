@@ -35,4 +35,52 @@ static inline cl_int clGetNodeDeviceIDsOCLAB(cl_platform_id platform, cl_uint no
     return function(platform, node, type, capacity, devices, count);
 }
 
+// cl_oclab_distributed: buffers and launches that span the nodes. See docs/distributed-spec.md.
+#define cl_oclab_distributed 1
+
+#define CL_MEM_DISTRIBUTED_OCLAB ((cl_mem_flags)1 << 48)
+
+#define CL_QUEUE_SPAN_CONTEXT_OCLAB ((cl_command_queue_properties)1 << 48)
+#define CL_QUEUE_SCHEDULE_STATIC_OCLAB ((cl_command_queue_properties)1 << 49)
+#define CL_QUEUE_SCHEDULE_DYNAMIC_OCLAB ((cl_command_queue_properties)1 << 50)
+
+#define CL_MEM_PARTS_OCLAB 0x7C20    // for clGetMemObjectInfo: cl_mem_part_oclab[]
+#define CL_EVENT_CHUNKS_OCLAB 0x7C21 // for clGetEventInfo: cl_chunk_oclab[], as they ended
+
+#define CL_OUTSIDE_DECLARED_RANGE_OCLAB (-31000)
+
+typedef struct {
+    size_t offset, size;
+    cl_uint node;
+} cl_mem_part_oclab;
+
+typedef struct {
+    cl_device_id device;
+    size_t first_group, group_count; // numbered along dimension 0 first
+    size_t bytes_staged, bytes_moved;
+    cl_double start, predicted, actual; // in seconds; a prediction of 0 means that there was none
+} cl_chunk_oclab;
+
+typedef cl_mem(CL_API_CALL *clCreateDistributedBufferOCLAB_fn)(cl_context, cl_mem_flags, size_t,
+                                                               size_t, const void *, cl_int *);
+
+// clCreateBuffer with CL_MEM_DISTRIBUTED_OCLAB, and with blocks that are a multiple of `granule`
+// bytes.
+static inline cl_mem clCreateDistributedBufferOCLAB(cl_context context, cl_mem_flags flags,
+                                                    size_t size, size_t granule,
+                                                    const void *contents, cl_int *status)
+{
+    clCreateDistributedBufferOCLAB_fn function = NULL;
+    cl_platform_id platforms[16];
+    cl_uint count = 0;
+    clGetPlatformIDs(16, platforms, &count);
+    for (cl_uint i = 0; i < count && i < 16 && !function; i++)
+        function = __extension__(clCreateDistributedBufferOCLAB_fn)
+            clGetExtensionFunctionAddressForPlatform(platforms[i],
+                                                     "clCreateDistributedBufferOCLAB");
+    if (!function && status)
+        *status = CL_INVALID_PLATFORM;
+    return function ? function(context, flags, size, granule, contents, status) : NULL;
+}
+
 #endif

@@ -1,0 +1,29 @@
+// The preprocessor for distributed memory: OpenCL C with `__distributed` in, standard OpenCL C out.
+// Every token stays on its line, so the device's compiler reports the user's line numbers.
+#ifndef DPP_DPP_H
+#define DPP_DPP_H
+
+#include <stdbool.h>
+
+#define CHECK_RANGES_OPTION "-oclab-check-ranges"
+
+// Either `error` is set, or `code` and the rest.
+typedef struct {
+    char *error;      // as a compiler would print it
+    bool is_ordinary; // the source doesn't use `__distributed`, and can be built as it is
+    char *code;
+    char *description; // for people; the runtime reads the range kernels in `code`
+    char *options;     // those that are left for the device's compiler
+} dpp_result;
+
+// `options` are those of clBuildProgram, and `extensions` the device's. Errors call the source
+// `name`.
+dpp_result dpp_preprocess(const char *source, const char *name, const char *options,
+                          const char *extensions);
+
+// The part after the macros, for text as cpp prints it.
+dpp_result dpp_translate(const char *expanded, const char *name, bool checks_ranges);
+
+void dpp_free(dpp_result *result);
+
+#endif

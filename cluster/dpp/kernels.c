@@ -1,0 +1,118 @@
+// Rewriting a distributed kernel's parameters, and writing its range kernel. See convention.h.
+#include "unit.h"
+
+static bool has_range(const parameter *candidate)
+{
+    return candidate->unit != UNIT_ALL;
+}
+
+static const char *amount_text(unit *source, span amount, const char *otherwise)
+{
+    return amount.first ? render_span(source, amount) : otherwise;
+}
+
+const char *count_text(unit *source, const parameter *pointer)
+{
+    return amount_text(source, pointer->count, "1");
+}
+
+const char *halo_text(unit *source, const parameter *pointer)
+{
+    return amount_text(source, pointer->halo, "0");
+}
+
+// A device holds only a slice of the buffer. Moving the pointer back by the slice's start lets the
+// kernel go on using whole-buffer indices.
+void rewrite_kernel(unit *source, const function *kernel)
+{
+    const char *added = ", ulong8 oclab_launch", *moves = "";
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const parameter *each = &kernel->parameters[i];
+        if (has_range(each)) {
+            added = TEXT(source, "%s, long oclab_first_%s", added, each->name->text);
+            moves =
+                TEXT(source, "%s %s -= oclab_first_%s;", moves, each->name->text, each->name->text);
+        }
+        if (each->declaration)
+            EACH (current, ((span){each->declaration, skip(each->declaration + 1)}))
+                current->is_dropped = true;
+    }
+    if (source->checks_ranges) {
+        added = TEXT(source, "%s, global long *oclab_report", added);
+        moves = TEXT(source, "%s%s", moves, allowed_ranges(source, kernel));
+    }
+    add_before(source, kernel->list->partner, added);
+    if (kernel->body)
+        add_after(source, kernel->body, moves);
+}
+
+static char role_of(const parameter *described)
+{
+    if (!described->is_distributed)
+        return described->is_in_range ? ROLE_IN_RANGE : ROLE_OTHER;
+    if (has_range(described))
+        return described->writes ? ROLE_WRITES_RANGE : ROLE_READS_RANGE;
+    return described->writes ? ROLE_WRITES_ALL : ROLE_READS_ALL;
+}
+
+// The parameter without its range, and as a variable: one in the form `p[]` becomes `(*p)`.
+static void print_as_variable(FILE *out, unit *source, const parameter *pointer)
+{
+    fputs("   ", out);
+    for (token *current = pointer->tokens.first; current < pointer->tokens.end; current++) {
+        if (current == pointer->name && is_word(current + 1, "[")) {
+            fprintf(out, " (*%s)", current->text);
+            current = current[1].partner;
+        } else if (!current->is_dropped) {
+            fprintf(out, "%s%s", is_word(current - 1, "*") ? "" : " ",
+                    render_span(source, (span){current, current + 1}));
+        }
+    }
+    fputs(" = 0;\n", out);
+}
+
+void print_range_kernel(FILE *out, unit *source, const function *kernel)
+{
+    fprintf(out,
+            "\n// Tells the runtime what to stage for %s: (unit, element size, count, halo).\n",
+            kernel->name->text);
+    fputs("kernel void " RANGE_KERNEL_PREFIX, out);
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        fputc(role_of(&kernel->parameters[i]), out);
+    if (source->checks_ranges)
+        fputc(ROLES_ARE_CHECKED, out);
+    fprintf(out, "_%s(", kernel->name->text);
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].is_in_range)
+            fprintf(out, "%s, ", render_span(source, kernel->parameters[i].tokens));
+    fputs("global long4 *oclab_ranges)\n{\n", out);
+
+    for (size_t i = 0, written = 0; i < kernel->parameter_count; i++) {
+        const parameter *each = &kernel->parameters[i];
+        if (!has_range(each))
+            continue;
+        print_as_variable(out, source, each);
+        fprintf(out, "    oclab_ranges[%zu] = (long4)(%d, sizeof *%s, (%s), (%s));\n", written++,
+                each->unit, each->name->text, count_text(source, each), halo_text(source, each));
+    }
+    fputs("}\n", out);
+}
+
+void describe_kernel(FILE *out, unit *source, const function *kernel)
+{
+    const char *units[] = {"", "work-item", "row", "work-group"};
+    fprintf(out, "kernel %s\n", kernel->name->text);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const parameter *each = &kernel->parameters[i];
+        if (!each->is_distributed)
+            continue;
+        fprintf(out, "  %s: %s ", each->name->text, each->writes ? "writes" : "reads");
+        if (has_range(each))
+            fprintf(out, "%s per %s", count_text(source, each), units[each->unit]);
+        else
+            fputs("anywhere, so each device stages the whole buffer", out);
+        if (each->halo.first)
+            fprintf(out, ", and %s more on each side", halo_text(source, each));
+        fputc('\n', out);
+    }
+}

@@ -1,0 +1,176 @@
+// A chunk is launched with a global offset, which keeps get_global_id() right. Four other built-ins
+// would describe the chunk, so they are replaced by functions of the whole launch. OpenCL C 1.2 has
+// no global variables, so that has to be passed to each helper function that needs it.
+#include "unit.h"
+
+#include <string.h>
+
+static const char built_ins[] = "get_global_size get_global_offset get_num_groups get_group_id";
+
+static bool is_member(const token *name)
+{
+    return is_one_of(name - 1, ". ->");
+}
+
+static bool is_built_in(const token *candidate)
+{
+    return is_one_of(candidate, built_ins) && !is_member(candidate);
+}
+
+static bool is_call(const token *candidate)
+{
+    return candidate->kind == NAME && candidate->symbol->is_function &&
+           is_word(candidate + 1, "(") && !is_member(candidate);
+}
+
+static bool calls_one_in_need(const function *caller)
+{
+    EACH (current, inside(caller->body))
+        if (is_call(current) && current->symbol->needs_launch)
+            return true;
+    return false;
+}
+
+static bool uses_built_in(const function *user)
+{
+    EACH (current, inside(user->body))
+        if (is_built_in(current))
+            return true;
+    return false;
+}
+
+static void find_those_in_need(unit *source)
+{
+    for (bool found_more = true; found_more;) {
+        found_more = false;
+        for (size_t i = 0; i < source->function_count; i++) {
+            const function *each = &source->functions[i];
+            symbol *name = each->name->symbol;
+            if (each->body && !name->needs_launch &&
+                (source->checks_ranges || name->is_split_kernel || uses_built_in(each) ||
+                 calls_one_in_need(each)))
+                found_more = name->needs_launch = true;
+        }
+    }
+}
+
+static void put_first(unit *source, token *list, const char *text)
+{
+    if (is_word(list + 1, "void") && list + 2 == list->partner)
+        list[1].replacement = "";
+    bool is_alone =
+        list + 1 == list->partner || (list + 2 == list->partner && is_word(list + 1, "void"));
+    list->replacement = TEXT(source, "(%s%s", text, is_alone ? "" : ", ");
+}
+
+static void add_parameters(unit *source, token *list)
+{
+    put_first(source, list,
+              source->checks_ranges
+                  ? "ulong8 oclab_launch, const ulong4 *oclab_allowed, global long *oclab_report"
+                  : "ulong8 oclab_launch");
+}
+
+static bool rewrite_call(unit *source, token *name)
+{
+    if (name->symbol->is_kernel)
+        return refuse(source, name,
+                      TEXT(source,
+                           "the kernel '%s' cannot be called here: move its work to a helper "
+                           "function",
+                           name->text));
+    if (is_type_word(name - 1)) // a prototype inside a function
+        add_parameters(source, name + 1);
+    else
+        put_first(source, name + 1,
+                  source->checks_ranges ? "oclab_launch, oclab_allowed, oclab_report"
+                                        : "oclab_launch");
+    return true;
+}
+
+static bool rewrite_body(unit *source, const function *rewritten)
+{
+    const symbol *own_name = rewritten->name->symbol;
+    bool is_never_split = own_name->is_kernel && !own_name->is_split_kernel;
+    if (is_never_split && calls_one_in_need(rewritten))
+        add_after(source, rewritten->body,
+                  TEXT(source, " ulong8 oclab_launch = oclab_this_launch();%s",
+                       source->checks_ranges
+                           ? " const ulong4 *oclab_allowed = 0; global long *oclab_report = 0;"
+                           : ""));
+
+    EACH (current, inside(rewritten->body)) {
+        if (is_call(current) && current->symbol->needs_launch && !rewrite_call(source, current))
+            return false;
+        if (!is_built_in(current) || is_never_split)
+            continue;
+        if (!is_word(current + 1, "("))
+            return refuse(source, current,
+                          TEXT(source, "'%s' must be called directly", current->text));
+        current->replacement = TEXT(source, "oclab_%s", current->text + strlen("get_"));
+        put_first(source, current + 1, "oclab_launch");
+    }
+    return true;
+}
+
+bool pass_launch_around(unit *source)
+{
+    find_those_in_need(source);
+    for (size_t i = 0; i < source->function_count; i++) {
+        const function *each = &source->functions[i];
+        if (each->name->symbol->needs_launch && !each->name->symbol->is_kernel)
+            add_parameters(source, each->list);
+        if (each->body && !rewrite_body(source, each))
+            return false;
+    }
+    return true;
+}
+
+static bool needs_definitions(const unit *source)
+{
+    EACH (current, all_tokens(source))
+        if (is_built_in(current))
+            return true;
+    return source->checks_ranges;
+}
+
+void print_launch_declarations(FILE *out, const unit *source)
+{
+    if (needs_definitions(source))
+        fputs("size_t oclab_global_size(ulong8, uint), oclab_global_offset(ulong8, uint), "
+              "oclab_num_groups(ulong8, uint), oclab_group_id(ulong8, uint); "
+              "ulong8 oclab_this_launch(void); ",
+              out);
+}
+
+void print_launch_definitions(FILE *out, const unit *source)
+{
+    if (!needs_definitions(source))
+        return;
+    fputs("\n// The built-ins for the whole launch, of which this device runs only a chunk.\n"
+          "size_t oclab_global_size(ulong8 launch, uint d)\n"
+          "{\n"
+          "    return d == 0 ? launch.s0 : d == 1 ? launch.s1 : d == 2 ? launch.s2 : 1;\n"
+          "}\n\n"
+          "size_t oclab_global_offset(ulong8 launch, uint d)\n"
+          "{\n"
+          "    return d == 0 ? launch.s4 : d == 1 ? launch.s5 : d == 2 ? launch.s6 : 0;\n"
+          "}\n\n"
+          "size_t oclab_num_groups(ulong8 launch, uint d)\n"
+          "{\n"
+          "    return d < 3 ? oclab_global_size(launch, d) / get_local_size(d) : 1;\n"
+          "}\n\n"
+          "size_t oclab_group_id(ulong8 launch, uint d)\n"
+          "{\n"
+          "    size_t skipped = get_global_offset(d) - oclab_global_offset(launch, d);\n"
+          "    return d < 3 ? skipped / get_local_size(d) + get_group_id(d) : 0;\n"
+          "}\n\n"
+          "// For a kernel with no distributed parameter, which is never split.\n"
+          "ulong8 oclab_this_launch(void)\n"
+          "{\n"
+          "    return (ulong8)(get_global_size(0), get_global_size(1), get_global_size(2), 1,\n"
+          "                    get_global_offset(0), get_global_offset(1), get_global_offset(2), "
+          "0);\n"
+          "}\n",
+          out);
+}

@@ -1,0 +1,171 @@
+// A kernel's parameters, and their __reads and __writes declarations.
+#include "unit.h"
+
+#include <string.h>
+
+static void read_word(parameter *read, token *word)
+{
+    const symbol *known = word->symbol;
+    read->name = word;
+    read->is_distributed |= is_word(word, "__distributed") || known->is_distributed_type;
+    read->is_global |= is_one_of(word, "global __global __distributed") || known->is_global_type;
+    read->is_const |= known->is_const_type;
+    read->is_pointer |= known->is_pointer_type;
+}
+
+// In `const int *const p` the first const is the data's, and the second the pointer's.
+static void read_consts(parameter *read)
+{
+    bool is_pointers = false;
+    EACH (current, ((span){read->tokens.first, read->name}))
+        is_pointers |= current->kind == NAME && current->symbol->is_pointer_type;
+    EACH (current, ((span){read->tokens.first, read->name})) {
+        is_pointers |= is_word(current, "*");
+        if (is_word(current, "const") && is_pointers)
+            current->replacement = ""; // the kernel must move the pointer
+        else if (is_word(current, "const"))
+            read->is_const = true;
+    }
+}
+
+static bool read_declarator(unit *source, parameter *read)
+{
+    for (token *current = read->tokens.first; current < read->tokens.end; current++) {
+        bool is_declaration = is_one_of(current, "__reads __writes");
+        if (is_declaration && (read->declaration || !is_word(current + 1, "(")))
+            return refuse(source, current,
+                          "a parameter takes one __reads(...) or __writes(...); the second allows "
+                          "reading too");
+        if (is_declaration)
+            read->declaration = current;
+        read->is_pointer |= is_one_of(current, "* [");
+
+        if (is_declaration || (is_word(current, "__attribute__") && is_word(current + 1, "(")))
+            current = current[1].partner;
+        else if (is_word(current, "["))
+            current = current->partner;
+        else if (current->kind == NAME)
+            read_word(read, current);
+    }
+    return true;
+}
+
+static bool read_term(unit *source, parameter *read, span term, bool *has_unit)
+{
+    token *word = term.first;
+    bool has_amount = term.end - word > 3 && is_word(word + 1, "(") && skip(word + 1) == term.end;
+    span amount = has_amount ? inside(word + 1) : (span){0};
+    bool is_well_formed = has_amount || term.end - word == 1;
+
+    if (has_amount && is_word(word, "halo") && !read->halo.first) {
+        read->halo = amount;
+        return true;
+    }
+    const char *units[] = {"all", "own", "row", "group"};
+    for (range_unit each = UNIT_ALL; is_well_formed && !*has_unit && each <= UNIT_GROUP; each++) {
+        if (is_word(word, units[each]) && (each != UNIT_ALL || !has_amount)) {
+            read->unit = each;
+            read->count = amount;
+            return *has_unit = true;
+        }
+    }
+    return refuse(source, word,
+                  "expected all, own, own(N), row(N), group(N) or halo(N), or a sum such as row(N) "
+                  "+ halo(N)");
+}
+
+static bool read_range(unit *source, parameter *read)
+{
+    span terms = inside(read->declaration + 1);
+    bool has_unit = false;
+    read->unit = UNIT_ITEM;
+    for (span term = {.end = terms.first - 1}; term.end < terms.end;) {
+        term.first = ++term.end;
+        while (term.end < terms.end && !is_word(term.end, "+"))
+            term.end = skip(term.end);
+        if (!read_term(source, read, term, &has_unit))
+            return false;
+    }
+    return read->unit != UNIT_ALL || !read->halo.first ||
+           refuse(source, read->declaration, "all has no halo");
+}
+
+static bool check_distributed(unit *source, parameter *read)
+{
+    if (!read->is_distributed)
+        return !read->declaration || refuse(source, read->declaration,
+                                            "only a __distributed pointer can declare a range");
+    if (!read->is_pointer || is_type_word(read->name))
+        return refuse(source, read->name,
+                      "a __distributed parameter must be a pointer with a name");
+    EACH (current, ((span){read->tokens.first, read->name}))
+        if (is_one_of(current, "global __global local __local constant __constant"))
+            return refuse(
+                source, current,
+                TEXT(source, "a pointer cannot be both __distributed and %s", current->text));
+
+    read_consts(read);
+    read->writes = read->declaration ? is_word(read->declaration, "__writes") : !read->is_const;
+    if (read->writes && read->is_const)
+        return refuse(source, read->declaration, "__writes cannot go with a pointer to const");
+    if (read->declaration && !read->writes && !read->is_const)
+        return refuse(source, read->declaration, "__reads needs a pointer to const");
+    return !read->declaration || read_range(source, read);
+}
+
+// A range is worked out once for the whole launch, so it can't depend on a work-item or on memory.
+static bool check_name(unit *source, function *kernel, const token *name)
+{
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        parameter *mentioned = &kernel->parameters[i];
+        if (mentioned->name && mentioned->name->symbol == name->symbol) {
+            mentioned->is_in_range = true;
+            return !mentioned->is_pointer ||
+                   refuse(source, name,
+                          TEXT(source, "a range cannot use the pointer '%s'", name->text));
+        }
+    }
+    if (strncmp(name->text, "get_", 4) == 0 || name->symbol->is_function)
+        return refuse(source, name, TEXT(source, "a range cannot call '%s'", name->text));
+    return name->symbol->is_at_file_scope || is_type_word(name) || is_word(name + 1, "(") ||
+           refuse(source, name,
+                  TEXT(source, "'%s' is neither a parameter nor a constant", name->text));
+}
+
+static bool check_amount(unit *source, function *kernel, span amount)
+{
+    EACH (current, amount)
+        if (current->kind == NAME && !is_word(current - 1, ".") &&
+            !check_name(source, kernel, current))
+            return false;
+    return true;
+}
+
+bool read_parameters(unit *source, function *kernel)
+{
+    span list = inside(kernel->list);
+    size_t count = 0;
+    for (token *first = list.first; first < list.end; first = next_item(first, list.end).end + 1)
+        count++;
+    kernel->parameters = own(source, oclab_allocate(count, sizeof(parameter)));
+
+    bool is_split = false;
+    for (token *first = list.first; first < list.end;) {
+        parameter *read = &kernel->parameters[kernel->parameter_count++];
+        read->tokens = next_item(first, list.end);
+        if (!read_declarator(source, read) || !check_distributed(source, read))
+            return false;
+        is_split |= read->is_distributed;
+        first = read->tokens.end + 1;
+    }
+    if (is_split && count > MAX_PARAMETERS)
+        return refuse(source, kernel->name, "a distributed kernel can have at most 100 parameters");
+    kernel->name->symbol->is_split_kernel |= is_split;
+
+    for (size_t i = 0; i < count; i++) {
+        const parameter *read = &kernel->parameters[i];
+        if (!check_amount(source, kernel, read->count) || !check_amount(source, kernel, read->halo))
+            return false;
+    }
+    return true;
+}

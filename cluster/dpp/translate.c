@@ -1,0 +1,96 @@
+// The passes, in their order.
+#include "dpp.h"
+#include "unit.h"
+
+#include <string.h>
+
+static bool replace_qualifiers(unit *source)
+{
+    EACH (current, all_tokens(source)) {
+        if (is_word(current, "__distributed"))
+            current->replacement = "__global";
+        if (current->kind == NAME && strncmp(current->text, "oclab_", strlen("oclab_")) == 0)
+            return refuse(source, current, "names that start with oclab_ are reserved");
+    }
+    return true;
+}
+
+static bool is_split(const function *candidate)
+{
+    return candidate->name->symbol->is_split_kernel;
+}
+
+static bool rewrite_functions(unit *source)
+{
+    for (size_t i = 0; i < source->function_count; i++) {
+        const function *each = &source->functions[i];
+        if (is_split(each))
+            rewrite_kernel(source, each);
+        if (source->checks_ranges && each->body &&
+            (is_split(each) || !each->name->symbol->is_kernel))
+            check_accesses(source, each);
+    }
+    EACH (current, all_tokens(source))
+        if (is_one_of(current, "__reads __writes") && !current->is_dropped)
+            return refuse(source, current,
+                          TEXT(source, "%s belongs after a kernel's parameter", current->text));
+    return true;
+}
+
+static void print_result(dpp_result *result, unit *source)
+{
+    size_t code_size, description_size;
+    FILE *code = open_memstream(&result->code, &code_size);
+    FILE *description = open_memstream(&result->description, &description_size);
+
+    print_launch_declarations(code, source); // these share the first line
+    if (source->checks_ranges)
+        print_check_declarations(code);
+    render_unit(code, source);
+
+    for (size_t i = 0; i < source->function_count; i++) {
+        const function *each = &source->functions[i];
+        if (each->body && is_split(each)) {
+            print_range_kernel(code, source, each);
+            describe_kernel(description, source, each);
+        }
+    }
+    print_launch_definitions(code, source);
+    if (source->checks_ranges)
+        print_check_definitions(code);
+    fclose(code);
+    fclose(description);
+}
+
+static bool uses_extension(const unit *source)
+{
+    EACH (current, all_tokens(source))
+        if (is_word(current, "__distributed"))
+            return true;
+    return false;
+}
+
+dpp_result dpp_translate(const char *expanded, const char *name, bool checks_ranges)
+{
+    unit source = {.checks_ranges = checks_ranges};
+    read_tokens(&source, expanded, name);
+    dpp_result result = {.is_ordinary = !uses_extension(&source)};
+    source.checks_ranges &= !result.is_ordinary;
+
+    if (result.is_ordinary ||
+        (match_brackets(&source) && replace_qualifiers(&source) && find_functions(&source) &&
+         pass_launch_around(&source) && rewrite_functions(&source)))
+        print_result(&result, &source);
+    result.error = source.error;
+    free_unit(&source);
+    return result;
+}
+
+void dpp_free(dpp_result *result)
+{
+    free(result->error);
+    free(result->code);
+    free(result->description);
+    free(result->options);
+    *result = (dpp_result){0};
+}

@@ -1,0 +1,119 @@
+// A source file as tokens, which the passes annotate with edits.
+#ifndef DPP_UNIT_H
+#define DPP_UNIT_H
+
+#include "convention.h"
+#include <oclab/base.h>
+
+// All uses of one name share a symbol.
+typedef struct {
+    const char *text;
+    bool is_at_file_scope, is_type_name;
+    bool is_global_type, is_distributed_type, is_pointer_type, is_const_type;
+    bool is_function, is_kernel, is_split_kernel; // the last has a __distributed parameter
+    bool needs_launch;
+    const struct function *global_pointer_in;
+} symbol;
+
+typedef enum { NAME, LITERAL, PUNCTUATOR, PRAGMA, EDGE } token_kind;
+
+typedef struct token {
+    token_kind kind;
+    const char *text;
+    symbol *symbol;
+    const char *file;
+    long line, output_line; // the second is that of the #include, in an included file
+    size_t indent;          // spaces before it
+    struct token *partner;  // the matching bracket
+    bool is_declarator;
+
+    const char *replacement;    // NULL keeps the text
+    const char *before, *after; // these and the next stay out of render_span()
+    bool is_dropped;
+} token;
+
+// From `first` up to but without `end`.
+typedef struct {
+    token *first, *end;
+} span;
+
+typedef struct {
+    span tokens;
+    token *name, *declaration; // the __reads or __writes
+    bool is_distributed, is_global, is_pointer, is_const, is_in_range;
+    bool writes;
+    range_unit unit;
+    span count, halo; // empty for the defaults, 1 and 0
+} parameter;
+
+typedef struct function {
+    token *name, *list; // the opening parenthesis
+    token *body;        // the opening brace, or NULL in a prototype
+    parameter *parameters;
+    size_t parameter_count;
+} function;
+
+typedef struct {
+    token *tokens; // with an EDGE token at each end, so that every other has neighbours
+    size_t token_count;
+    function *functions;
+    size_t function_count;
+    void *symbols;
+    bool checks_ranges;
+    char *error;
+    void **owned;
+    size_t owned_count, owned_capacity;
+} unit;
+
+#define EACH(item, tokens) for (token *item = (tokens).first; (item) < (tokens).end; (item)++)
+
+// unit.c
+void *own(unit *source, void *memory); // it is freed with the unit
+#define TEXT(source, ...) ((const char *)own(source, oclab_format(__VA_ARGS__)))
+bool refuse(unit *source, const token *at, const char *reason); // keeps the first; returns false
+void free_unit(unit *source);
+
+bool is_word(const token *candidate, const char *text);
+bool is_one_of(const token *candidate, const char *words); // separated by spaces
+bool is_type_word(const token *candidate);
+span inside(token *opening);
+span all_tokens(const unit *source);
+token *skip(token *current); // past it, and past all that it opens
+
+// The tokens from `first` up to the next comma outside brackets, or to `end`.
+span next_item(token *first, token *end);
+
+void add_before(unit *source, token *at, const char *text);
+void add_after(unit *source, token *at, const char *text); // nearer the token than earlier ones
+const char *render_span(unit *source, span tokens);
+void render_unit(FILE *out, const unit *source);
+
+// tokens.c
+void read_tokens(unit *source, const char *text, const char *name);
+bool match_brackets(unit *source);
+
+// outline.c
+bool find_functions(unit *source);
+
+// parameters.c
+bool read_parameters(unit *source, function *kernel);
+
+// launch.c
+bool pass_launch_around(unit *source);
+void print_launch_declarations(FILE *out, const unit *source);
+void print_launch_definitions(FILE *out, const unit *source);
+
+// kernels.c
+void rewrite_kernel(unit *source, const function *kernel);
+void print_range_kernel(FILE *out, unit *source, const function *kernel);
+void describe_kernel(FILE *out, unit *source, const function *kernel);
+const char *count_text(unit *source, const parameter *pointer);
+const char *halo_text(unit *source, const parameter *pointer);
+
+// checks.c
+void check_accesses(unit *source, const function *checked);
+const char *allowed_ranges(unit *source, const function *kernel);
+void print_check_declarations(FILE *out);
+void print_check_definitions(FILE *out);
+
+#endif

@@ -1,0 +1,69 @@
+// `oclab-cluster run --report`: who ran what, printed on stderr when the program ends.
+#include "distributed.h"
+
+static STAILQ_HEAD(, history) reports = STAILQ_HEAD_INITIALIZER(reports);
+
+void add_report(history *past)
+{
+    past->is_reported = true;
+    STAILQ_INSERT_TAIL(&reports, past, among_reports);
+}
+
+static const char *plural(size_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}
+
+static void print_devices(const history *past)
+{
+    fputs("  device  node  chunks  work-groups  bytes moved  most staged    busy s  predicted s  "
+          "actual s\n",
+          stderr);
+    double compared = 0;
+    for (size_t i = 0; i < past->device_count; i++) {
+        device_totals totals = past->totals[i];
+        fprintf(stderr, "  %6zu  %4td  %6zu  %11zu  %11zu  %11zu  %8.3f  %11.3f  %8.3f\n", i,
+                past->devices[i]->node - the_platform.nodes, totals.chunks, totals.groups,
+                totals.moved, totals.most_staged, totals.busy, totals.predicted,
+                totals.predicted_actual);
+        compared += totals.predicted_actual;
+    }
+    if (compared > 0)
+        fprintf(stderr, "  model error, chunk by chunk: %.1f%%\n",
+                100 * past->error_seconds / compared);
+}
+
+static void print_last_launch(history *past)
+{
+    const char marks[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+    fputs("  last launch, by device: ", stderr);
+    for (size_t i = 0; i < sizeof past->last_runners / sizeof *past->last_runners; i++)
+        fputc(marks[past->last_runners[i] % (sizeof marks - 1)], stderr);
+    fprintf(stderr, "\n  it took %.4f s\n", past->last_seconds);
+    if (past->workers[0].latency == 0 || past->why_unsplit) // it never ran on a spanning queue
+        return;
+
+    schedule measured = {past->last_policy, &past->last_shape, &past->costs, past->workers, 1, 0};
+    fputs("  projection, for nodes like device 0's:", stderr);
+    for (size_t nodes = 1; nodes <= 64; nodes *= 2)
+        fprintf(stderr, "%s %zu: %.4f s", nodes > 1 ? "," : "", nodes, project(&measured, nodes));
+    fputc('\n', stderr);
+}
+
+void print_reports(void)
+{
+    const char *policies[] = {"adaptive", "static", "dynamic"};
+    if (!STAILQ_EMPTY(&reports))
+        fflush(stdout);
+    for (history *past = STAILQ_FIRST(&reports); past; past = STAILQ_NEXT(past, among_reports)) {
+        if (past->launch_count == 0)
+            continue;
+        fprintf(stderr, "kernel %s: %zu launch%s in %.3f s, %s schedule\n", past->kernel_name,
+                past->launch_count, plural(past->launch_count, "es"), past->seconds,
+                policies[past->last_policy]);
+        if (past->why_unsplit)
+            fprintf(stderr, "  not split, because %s\n", past->why_unsplit);
+        print_devices(past);
+        print_last_launch(past);
+    }
+}

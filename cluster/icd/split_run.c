@@ -1,0 +1,234 @@
+// Running a split launch: learn the declared ranges, hand out chunks, and at the end have each
+// device write back the buffers that it staged whole.
+#include "split_launch.h"
+
+#include <string.h>
+
+// Small enough that a node never holds much besides its own block.
+enum { LARGEST_SLICE = 16 << 20, GROUPS_PER_GPU_UNIT = 8 };
+
+static void fail(split_launch *launch, cl_int status, char *explanation)
+{
+    if (launch->command->status != CL_SUCCESS) {
+        free(explanation);
+        return;
+    }
+    launch->command->status = status;
+    launch->command->explanation = explanation;
+}
+
+static void end_launch(split_launch *launch)
+{
+    history *past = history_of(launch->command->kernel);
+    if (launch->command->status == CL_SUCCESS) {
+        past->last_shape = launch->shape;
+        past->last_policy = launch->plan.policy;
+        past->costs = launch->costs;
+        past->launch_count++;
+        past->seconds += past->last_seconds = oclab_since(launch->start);
+    }
+    launch->command->outstanding--;
+}
+
+static void settle(split_launch *launch)
+{
+    launch->is_settling = true;
+    for (size_t i = 0; i < launch->plan.worker_count; i++) {
+        runner *each = &launch->runners[i];
+        if (!each->keeps_stages)
+            continue;
+        message request = begin_request(each->device, OP_SETTLE_LAUNCH, &each->listener);
+        put_number(&request, launch->command->queue->id);
+        put_number(&request, launch->id);
+        send_request(each->device->node, &request);
+        launch->busy_count++;
+    }
+}
+
+static void start_chunk(runner *idle, chunk next)
+{
+    split_launch *launch = idle->launch;
+    size_t groups = groups_per_slab(&launch->shape.whole);
+    idle->slabs = next.slabs;
+    idle->running =
+        (cl_chunk_oclab){idle->device, next.slabs.begin * groups, range_size(next.slabs) * groups,
+                         .start = oclab_since(launch->start), .predicted = next.predicted};
+    cl_int status = send_chunk(idle);
+    idle->is_busy = status == CL_SUCCESS;
+    launch->busy_count += idle->is_busy;
+    if (status != CL_SUCCESS)
+        fail(launch, status,
+             oclab_format("kernel %s needs more of a distributed buffer at once than a device can "
+                          "allocate: declare a narrower range",
+                          launch->command->kernel->name));
+}
+
+static void hand_out(split_launch *launch)
+{
+    for (size_t i = 0; i < launch->plan.worker_count; i++) {
+        if (launch->runners[i].is_busy || launch->command->status != CL_SUCCESS)
+            continue;
+        chunk next =
+            schedule_next(&launch->plan, &launch->plan.workers[i], oclab_since(launch->start));
+        if (range_size(next.slabs) > 0)
+            start_chunk(&launch->runners[i], next);
+    }
+    if (launch->busy_count == 0)
+        settle(launch);
+}
+
+static char *explain_violation(cl_kernel kernel, message *reply)
+{
+    range_report report;
+    TAKE(reply, report);
+    return oclab_format(
+        "kernel %s, line %lld: work-item (%lld, %lld, %lld) touched element %lld of "
+        "argument %lld, outside its declared range or the buffer",
+        kernel->name, (long long)report.line, (long long)report.work_item[0],
+        (long long)report.work_item[1], (long long)report.work_item[2], (long long)report.element,
+        (long long)report.parameter);
+}
+
+static void learn_from(runner *done, chunk_outcome outcome)
+{
+    split_launch *launch = done->launch;
+    history *past = history_of(launch->command->kernel);
+    worker *model = &launch->plan.workers[done - launch->runners];
+    done->running.actual = oclab_since(launch->start) - done->running.start;
+    done->running.bytes_moved = outcome.bytes_moved;
+    costs_learn(launch->plan.costs, done->slabs, outcome.device_seconds, &model->pace);
+    model->busy_until = 0;
+
+    past->workers[done->index_in_context].pace = model->pace;
+    record_chunk(past, done->index_in_context, &launch->shape.whole, &done->running);
+    PUT(&launch->command->event->chunks, done->running);
+}
+
+static void hear_from_runner(listener *self, cl_int status, message *reply)
+{
+    runner *done = (runner *)self;
+    split_launch *launch = done->launch;
+    cl_kernel kernel = launch->command->kernel;
+    chunk_outcome outcome;
+    TAKE(reply, outcome);
+    done->is_busy = false;
+    launch->busy_count--;
+
+    if (status != CL_SUCCESS)
+        fail(launch, status,
+             status == CL_OUTSIDE_DECLARED_RANGE_OCLAB ? explain_violation(kernel, reply)
+                                                       : explain_failure(done->device, status));
+    else if (launch->is_settling)
+        history_of(kernel)->totals[done->index_in_context].moved += outcome.bytes_moved;
+    else
+        learn_from(done, outcome);
+
+    if (!launch->is_settling)
+        hand_out(launch);
+    if (launch->busy_count == 0)
+        end_launch(launch);
+}
+
+static void prepare_worker(split_launch *launch, size_t index, history *past)
+{
+    runner *each = &launch->runners[index];
+    each->listener.hear = hear_from_runner;
+    worker *model = &past->workers[each->index_in_context];
+    device_speed speed = each->device->speed;
+    if (model->latency == 0 && speed.latency > 0) {
+        *model =
+            (worker){model->part, speed.latency, speed.bandwidth, .pace = 1 / speed.compute_rate};
+        past->costs.slab_count = 0; // what it learnt before was in other units
+    }
+    if (model->pace == 0) // a lone device needs no measuring
+        *model = (worker){model->part, .bandwidth = 1e9, .pace = 1};
+
+    bool is_gpu = device_matches(each->device, CL_DEVICE_TYPE_GPU);
+    size_t groups = device_number(each->device, CL_DEVICE_MAX_COMPUTE_UNITS) *
+                    (is_gpu ? GROUPS_PER_GPU_UNIT : 1);
+    model->least_slabs = (groups - 1) / groups_per_slab(&launch->shape.whole) + 1;
+    model->most_slabs = slabs_that_fit(&launch->shape, LARGEST_SLICE);
+    launch->plan.workers[index] = *model;
+}
+
+static bool take_ranges(split_launch *launch, const declared_range *ranges)
+{
+    const char *roles = launch->command->kernel->split->roles;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        if (roles[i] == ROLE_READS_RANGE || roles[i] == ROLE_WRITES_RANGE) {
+            declared_range declared = launch->declared[i] = *ranges++;
+            if (declared.count < 1 || declared.halo < 0 || declared.element_size < 1) {
+                fail(launch, CL_INVALID_KERNEL_ARGS,
+                     oclab_format(
+                         "kernel %s declares a count of %lld and a halo of %lld for argument %zu",
+                         launch->command->kernel->name, (long long)declared.count,
+                         (long long)declared.halo, i));
+                return false;
+            }
+        }
+        if (is_staged(&launch->arguments[i]))
+            launch->shape.footprints[launch->shape.footprint_count++] = footprint_of(launch, i);
+    }
+    return true;
+}
+
+static void begin_chunks(split_launch *launch, const declared_range *ranges)
+{
+    history *past = history_of(launch->command->kernel);
+    if (launch->command->status == CL_SUCCESS && take_ranges(launch, ranges)) {
+        for (size_t i = 0; i < launch->plan.worker_count; i++)
+            prepare_worker(launch, i, past);
+        launch->costs = past->costs; // a copy, since other launches of the kernel may be running
+        if (past->costs.slab_count == 0 ||
+            memcmp(&past->last_shape.whole, &launch->shape.whole, sizeof(nd_range)) != 0)
+            costs_reset(&launch->costs, slab_count(&launch->shape.whole));
+        launch->plan.costs = &launch->costs;
+        schedule_begin(&launch->plan);
+        hand_out(launch);
+    }
+    if (launch->busy_count == 0)
+        end_launch(launch);
+}
+
+static void hear_ranges(listener *self, cl_int status, message *reply)
+{
+    split_launch *launch = (split_launch *)self;
+    split_kernel *split = launch->command->kernel->split;
+    blob ranges = take_blob(reply);
+    memcpy(split->ranges, ranges.bytes, ranges.size);
+    message_free(&split->asked_values);
+    split->asked_values = message_move(&launch->asked_values);
+    split->knows_ranges = status == CL_SUCCESS;
+    if (status != CL_SUCCESS)
+        fail(launch, status, explain_failure(launch->runners[0].device, status));
+    begin_chunks(launch, split->ranges);
+}
+
+void run_split_launch(command *ready)
+{
+    split_launch *launch = ready->split;
+    split_kernel *split = ready->kernel->split;
+    ready->outstanding++;
+    launch->start = oclab_now();
+
+    message *values = &launch->asked_values;
+    for (size_t i = 0; i < launch->argument_count; i++)
+        if (split->roles[i] == ROLE_IN_RANGE)
+            put_blob(values, launch->arguments[i].value, launch->arguments[i].size);
+    bool is_known =
+        split->knows_ranges && values->size == split->asked_values.size &&
+        (values->size == 0 || memcmp(values->bytes, split->asked_values.bytes, values->size) == 0);
+    if (is_known || split->range_count == 0) {
+        begin_chunks(launch, split->ranges);
+        return;
+    }
+
+    cl_device_id device = launch->runners[0].device;
+    launch->listener.hear = hear_ranges;
+    message request = begin_request(device, OP_FIND_RANGES, &launch->listener);
+    put_number(&request, ready->queue->id);
+    put_number(&request, split->range_kernel->id);
+    put_number(&request, split->range_count);
+    put_bytes(&request, values->bytes, values->size);
+    send_request(device->node, &request);
+}

@@ -1,0 +1,52 @@
+// Who runs which chunk. This knows nothing of MPI or OpenCL, so it can be simulated too.
+#ifndef SCHEDULE_SCHEDULE_H
+#define SCHEDULE_SCHEDULE_H
+
+#include "costs.h"
+#include "shape.h"
+
+typedef enum {
+    ADAPTIVE, // starts each device on its node's data; one that runs out takes from the latest
+    STATIC,   // each device runs what its node holds, and no more
+    DYNAMIC,  // equal chunks go in order to whoever is free, wherever the data is
+} schedule_policy;
+
+typedef struct {
+    size_t part;                    // of the buffers, which its node holds
+    double latency, bandwidth;      // to its node
+    double pace;                    // seconds for a unit of work
+    size_t least_slabs, most_slabs; // to keep it busy, and to fit in its memory
+
+    range share; // what it has yet to start
+    double busy_until;
+    size_t chunk_count;
+} worker;
+
+typedef struct {
+    schedule_policy policy;
+    const launch_shape *shape;
+    cost_map *costs;
+    worker *workers;
+    size_t worker_count;
+    size_t next_slab; // for DYNAMIC
+} schedule;
+
+typedef struct {
+    range slabs;
+    double predicted; // seconds, or 0 while nothing is known about the kernel
+} chunk;
+
+// Deals out the first shares.
+void schedule_begin(schedule *plan);
+
+// The performance model: latency + bytes / bandwidth + work * pace.
+double predict(const schedule *plan, const worker *runner, range slabs);
+
+// What a free worker should run now. No slabs means nothing, at least until another chunk ends.
+chunk schedule_next(schedule *plan, worker *runner, double now);
+
+// The seconds that the launch would take on `node_count` copies of the first worker, were the model
+// exact and the network without contention.
+double project(const schedule *measured, size_t node_count);
+
+#endif

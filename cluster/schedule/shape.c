@@ -1,0 +1,181 @@
+#include "shape.h"
+
+// Sizes come from the user, and may multiply to anything. Whatever overflows is past the buffer.
+static size_t times(size_t a, size_t b)
+{
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+static size_t plus(size_t a, size_t b)
+{
+    return a > SIZE_MAX - b ? SIZE_MAX : a + b;
+}
+
+size_t block_size(size_t buffer_size, size_t granule, size_t part_count)
+{
+    size_t granules = (buffer_size - 1) / granule + 1;
+    return ((granules - 1) / part_count + 1) * granule;
+}
+
+static size_t groups_along(const nd_range *launch, size_t dimension)
+{
+    return launch->global[dimension] / launch->local[dimension];
+}
+
+size_t split_dimension(const nd_range *whole)
+{
+    size_t dimension = 2;
+    while (dimension > 0 && groups_along(whole, dimension) == 1)
+        dimension--;
+    return dimension;
+}
+
+size_t slab_count(const nd_range *whole)
+{
+    return groups_along(whole, split_dimension(whole));
+}
+
+size_t groups_per_slab(const nd_range *whole)
+{
+    size_t groups = 1;
+    for (size_t d = 0; d < split_dimension(whole); d++)
+        groups = times(groups, groups_along(whole, d));
+    return groups;
+}
+
+nd_range chunk_range(const nd_range *whole, range slabs)
+{
+    size_t d = split_dimension(whole);
+    nd_range chunk = *whole;
+    chunk.offset[d] += slabs.begin * whole->local[d];
+    chunk.global[d] = range_size(slabs) * whole->local[d];
+    return chunk;
+}
+
+// The number of the work-item, row or work-group at a global id. It grows with each coordinate.
+static size_t unit_number(const nd_range *whole, cl_long unit, const size_t id[3])
+{
+    if (unit == UNIT_ROW)
+        return id[whole->dimensions - 1];
+    size_t number = 0;
+    for (size_t d = 3; d-- > 0;)
+        number = unit == UNIT_ITEM ? plus(times(number, whole->global[d]), id[d])
+                                   : plus(times(number, groups_along(whole, d)),
+                                          (id[d] - whole->offset[d]) / whole->local[d]);
+    return number;
+}
+
+static range unclipped_bytes(const nd_range *whole, declared_range declared, range slabs)
+{
+    nd_range chunk = chunk_range(whole, slabs);
+    size_t last[3];
+    for (size_t d = 0; d < 3; d++)
+        last[d] = chunk.offset[d] + chunk.global[d] - 1;
+
+    size_t count = (size_t)declared.count, halo = (size_t)declared.halo;
+    size_t begin = times(unit_number(whole, declared.unit, chunk.offset), count);
+    size_t end = times(plus(unit_number(whole, declared.unit, last), 1), count);
+    return (range){times(begin > halo ? begin - halo : 0, (size_t)declared.element_size),
+                   times(plus(end, halo), (size_t)declared.element_size)};
+}
+
+range bytes_touched(const nd_range *whole, const footprint *use, range slabs)
+{
+    range buffer = {0, use->buffer_size};
+    if (use->declared.unit == UNIT_ALL)
+        return buffer;
+    range touched = intersect(unclipped_bytes(whole, use->declared, slabs), buffer);
+    return range_size(touched) > 0 ? touched : (range){0};
+}
+
+bool is_exclusive(const nd_range *whole, const footprint *use)
+{
+    return use->declared.unit != UNIT_ALL &&
+           (slab_count(whole) == 1 ||
+            !overlap(unclipped_bytes(whole, use->declared, (range){0, 1}),
+                     unclipped_bytes(whole, use->declared, (range){1, 2})));
+}
+
+static range block_held(const launch_shape *shape, const footprint *use, size_t part)
+{
+    return block_of(use->buffer_size, block_size(use->buffer_size, use->granule, shape->part_count),
+                    part);
+}
+
+size_t bytes_to_move(const launch_shape *shape, size_t part, range slabs, bool is_first)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < shape->footprint_count; i++) {
+        const footprint *use = &shape->footprints[i];
+        bool is_declared = use->declared.unit != UNIT_ALL;
+        range bytes = bytes_touched(&shape->whole, use, slabs);
+        size_t remote =
+            range_size(bytes) - range_size(intersect(bytes, block_held(shape, use, part)));
+        if (is_declared || is_first)
+            total += is_declared && use->writes ? 2 * remote : remote;
+    }
+    return total;
+}
+
+// The range that costs most to move decides where the work starts.
+static const footprint *heaviest_range(const launch_shape *shape)
+{
+    const footprint *heaviest = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < shape->footprint_count; i++) {
+        const footprint *use = &shape->footprints[i];
+        range bytes = bytes_touched(&shape->whole, use, (range){0, slab_count(&shape->whole)});
+        size_t weight = range_size(bytes) * (use->writes ? 2 : 1);
+        if (use->declared.unit != UNIT_ALL && weight > most) {
+            heaviest = use;
+            most = weight;
+        }
+    }
+    return heaviest;
+}
+
+static size_t first_slab_of(const launch_shape *shape, size_t part)
+{
+    size_t low = 0, high = slab_count(&shape->whole);
+    const footprint *anchor = heaviest_range(shape);
+    if (!anchor || part == shape->part_count)
+        return (size_t)((double)high * (double)part / (double)shape->part_count);
+
+    declared_range own = anchor->declared;
+    own.halo = 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        range bytes = unclipped_bytes(&shape->whole, own, (range){middle, middle + 1});
+        if (bytes.begin + range_size(bytes) / 2 >= block_held(shape, anchor, part).begin)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+range slabs_at_home(const launch_shape *shape, size_t part)
+{
+    bool is_last = part + 1 == shape->part_count;
+    return (range){first_slab_of(shape, part),
+                   is_last ? slab_count(&shape->whole) : first_slab_of(shape, part + 1)};
+}
+
+size_t slabs_that_fit(const launch_shape *shape, size_t bytes)
+{
+    size_t most = slab_count(&shape->whole);
+    for (size_t i = 0; i < shape->footprint_count; i++) {
+        const footprint *use = &shape->footprints[i];
+        if (use->declared.unit == UNIT_ALL || use->buffer_size <= bytes)
+            continue;
+        declared_range own = use->declared;
+        size_t halos = times(2, times((size_t)own.halo, (size_t)own.element_size));
+        own.halo = 0;
+        size_t each = range_size(unclipped_bytes(&shape->whole, own, (range){0, 1}));
+        size_t room = halos < bytes / 2 ? bytes - halos : bytes / 2;
+        if (each > 0 && room / each < most)
+            most = room / each;
+    }
+    return most > 0 ? most : 1;
+}
