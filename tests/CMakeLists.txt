@@ -39,6 +39,13 @@ add_bats_tests(gpu gpu)
 add_subdirectory(cluster)
 add_unit_test(ranges cluster cluster/icd/ranges.c)
 add_bats_tests(cluster cluster oclab-cluster)
+add_unit_test(schedule distributed cluster/schedule/costs.c cluster/schedule/project.c
+              cluster/schedule/schedule.c cluster/schedule/shape.c)
+if(TARGET unit_schedule)
+  target_include_directories(unit_schedule PRIVATE ../cluster/dpp ../cluster/wire)
+endif()
+add_bats_tests(distributed distributed oclab-cluster)
+add_bats_tests(dpp distributed oclab-dpp)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)

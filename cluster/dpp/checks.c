@@ -80,15 +80,25 @@ static bool is_address(scope in, span expression)
     return false;
 }
 
+// Compilers warn of an increment inside sizeof.
+static const char *for_its_type(scope in, span pointer)
+{
+    if (pointer.end - pointer.first == 2 && is_one_of(pointer.first, "++ --"))
+        pointer.first++;
+    if (pointer.end - pointer.first == 2 && is_one_of(pointer.end - 1, "++ --"))
+        pointer.end--;
+    return render_span(in.source, pointer);
+}
+
 static const char *check_start(scope in, span pointer)
 {
     return TEXT(in.source, "(__typeof__(%s))oclab_check(oclab_allowed, oclab_report, ",
-                render_span(in.source, pointer));
+                for_its_type(in, pointer));
 }
 
 static const char *check_end(scope in, span pointer, long count)
 {
-    return TEXT(in.source, ", %ld * sizeof *(%s), %ld)", count, render_span(in.source, pointer),
+    return TEXT(in.source, ", %ld * sizeof *(%s), %ld)", count, for_its_type(in, pointer),
                 pointer.first->output_line);
 }
 

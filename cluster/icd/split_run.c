@@ -96,10 +96,10 @@ static void learn_from(runner *done, chunk_outcome outcome)
     worker *model = &launch->plan.workers[done - launch->runners];
     done->running.actual = oclab_since(launch->start) - done->running.start;
     done->running.bytes_moved = outcome.bytes_moved;
-    costs_learn(launch->plan.costs, done->slabs, outcome.device_seconds, &model->pace);
-    model->busy_until = 0;
+    schedule_learn(&launch->plan, model, done->slabs, done->running.actual, outcome.device_seconds);
 
     past->workers[done->index_in_context].pace = model->pace;
+    past->workers[done->index_in_context].overhead = model->overhead;
     record_chunk(past, done->index_in_context, &launch->shape.whole, &done->running);
     PUT(&launch->command->event->chunks, done->running);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 // A chunk costs a few commands on its device, whatever its size.
-static const double DEVICE_OVERHEAD = 150e-6, OVERHEADS_PER_CHUNK = 20;
+static const double LEAST_OVERHEAD = 100e-6, OVERHEADS_PER_CHUNK = 10, OVERHEAD_WEIGHT = 0.25;
 // Chunks shrink with the time that is left, so that the last ones end close together.
 static const double SHARE_OF_TIME_LEFT = 0.25;
 // Slabs go to another node only if moving them takes less than this share of computing them.
@@ -42,9 +42,14 @@ static double computing_time(const schedule *plan, const worker *runner, range s
     return costs_of(plan->costs, slabs).work * runner->pace;
 }
 
+static double overhead_of(const worker *runner)
+{
+    return runner->latency + fmax(runner->overhead, LEAST_OVERHEAD);
+}
+
 double predict(const schedule *plan, const worker *runner, range slabs)
 {
-    return runner->latency + DEVICE_OVERHEAD + moving_time(plan, runner, slabs) +
+    return overhead_of(runner) + moving_time(plan, runner, slabs) +
            computing_time(plan, runner, slabs);
 }
 
@@ -129,8 +134,8 @@ static size_t adaptive_size(const schedule *plan, const worker *runner)
     if (!plan->costs->has_any)
         return blind_size(plan) / 4;
 
-    double wanted = fmax(SHARE_OF_TIME_LEFT * time_left(plan),
-                         OVERHEADS_PER_CHUNK * (runner->latency + DEVICE_OVERHEAD));
+    double wanted =
+        fmax(SHARE_OF_TIME_LEFT * time_left(plan), OVERHEADS_PER_CHUNK * overhead_of(runner));
     size_t low = 1, high = range_size(share);
     while (low < high) {
         size_t size = high - (high - low) / 2;
@@ -170,4 +175,15 @@ chunk schedule_next(schedule *plan, worker *runner, double now)
     }
     runner->busy_until = now + next.predicted;
     return next;
+}
+
+void schedule_learn(schedule *plan, worker *runner, range slabs, double total_seconds,
+                    double device_seconds)
+{
+    // One long delay is more likely a kernel being compiled than a new rule.
+    double rest =
+        total_seconds - device_seconds - runner->latency - moving_time(plan, runner, slabs);
+    runner->overhead += OVERHEAD_WEIGHT * (fmin(rest, 4 * overhead_of(runner)) - runner->overhead);
+    runner->busy_until = 0;
+    costs_learn(plan->costs, slabs, device_seconds, &runner->pace);
 }

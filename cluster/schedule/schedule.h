@@ -15,6 +15,7 @@ typedef struct {
     size_t part;                    // of the buffers, which its node holds
     double latency, bandwidth;      // to its node
     double pace;                    // seconds for a unit of work
+    double overhead;                // seconds that a chunk costs on the node, whatever its size
     size_t least_slabs, most_slabs; // to keep it busy, and to fit in its memory
 
     range share; // what it has yet to start
@@ -39,11 +40,15 @@ typedef struct {
 // Deals out the first shares.
 void schedule_begin(schedule *plan);
 
-// The performance model: latency + bytes / bandwidth + work * pace.
+// The performance model: latency + overhead + bytes / bandwidth + work * pace.
 double predict(const schedule *plan, const worker *runner, range slabs);
 
 // What a free worker should run now. No slabs means nothing, at least until another chunk ends.
 chunk schedule_next(schedule *plan, worker *runner, double now);
+
+// Corrects the model by a chunk that has ended.
+void schedule_learn(schedule *plan, worker *runner, range slabs, double total_seconds,
+                    double device_seconds);
 
 // The seconds that the launch would take on `node_count` copies of the first worker, were the model
 // exact and the network without contention.

@@ -9,7 +9,7 @@ STUDENT=$BATS_TEST_DIRNAME/../../examples/student_project
 installed_programs_work() {
     for program in $(programs); do
         [ -s "$1/share/man/man1/$program.1" ]
-        [[ $program != oclab-* ]] || continue
+        [[ $program != @(oclab|dist)-* ]] || continue
         cases=("$ROOT/data/cases/$program"/*/stdout)
         cmake -DPROGRAM="$1/bin/$program" -DCASE="${cases[0]%/*}" -DWORK="$PWD/case" \
             -P "$ROOT/tests/run_case.cmake"

@@ -37,7 +37,7 @@ sanitized() {
 
 # bats test_tags=slow
 @test "the cluster's tests pass" {
-    sanitized cluster
+    sanitized 'cluster|distributed'
 }
 
 @test "clsha1's tests pass" {

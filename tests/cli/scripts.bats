@@ -41,7 +41,7 @@ install_as() {
 @test "the demo runs every program and leaves the checkout clean" {
     copy_checkout 'my checkout'
     OCLAB_NO_INSTALL=1 'my checkout/scripts/demo' >shown </dev/null
-    for program in $(programs); do grep -E "^\\$ (.*\| )?$program" shown; done
+    for program in $(programs); do grep -E "^\\$ (.*(\||--) )?$program" shown; done
     grep -x 'Player 1 Won!' shown
     [ "$(grep -c 'The decrypted text matches' shown)" -eq 3 ]
     [ -z "$(git -C 'my checkout' status --porcelain)" ]

@@ -1,11 +1,19 @@
-# OpenCL programs that cli/cluster.bats runs under oclab-cluster.
-if(NOT TARGET oclab-cluster OR NOT CMOCKA_FOUND)
+# The programs that cli/cluster.bats, distributed.bats and dpp.bats run.
+if(NOT TARGET oclab-cluster)
+  return()
+endif()
+add_executable(fuzz_dpp fuzz_dpp.c)
+target_link_libraries(fuzz_dpp PRIVATE distribution)
+if(NOT CMOCKA_FOUND)
   return()
 endif()
 
 add_library(cluster_fixture STATIC fixture.c)
 target_link_libraries(cluster_fixture PUBLIC oclab::opencl cluster-extensions PkgConfig::CMOCKA)
-foreach(suite buffers events programs errors relay)
+foreach(suite buffers events programs errors relay litmus extension checking halo_traffic)
   add_executable(cluster_${suite} ${suite}.c)
   target_link_libraries(cluster_${suite} PRIVATE cluster_fixture)
 endforeach()
+oclab_embed_kernel(cluster_litmus litmus.cl)
+oclab_embed_kernel(cluster_checking checking.cl)
+oclab_embed_kernel(cluster_halo_traffic ../../kernels/dist-heat.cl)

@@ -1,16 +1,6 @@
 // Each wrong or unsupported call gets the error that the OpenCL 1.2 specification names.
 #include "fixture.h"
 
-#define GIVES(error, call) assert_int_equal(call, error)
-
-// The call must take &status as its last argument.
-#define MAKES_NOTHING(error, call)                                                                 \
-    do {                                                                                           \
-        cl_int status = CL_SUCCESS;                                                                \
-        assert_null(call);                                                                         \
-        assert_int_equal(status, error);                                                           \
-    } while (0)
-
 static char bytes[1024];
 
 static cl_mem part_of(cl_mem buffer, cl_mem_flags flags, size_t origin, size_t size, cl_int *status)

@@ -59,6 +59,24 @@ cl_program new_program(const char *source)
     return program;
 }
 
+cl_program rebuilt_from_binaries(cl_program built)
+{
+    size_t sizes[MAX_DEVICES];
+    unsigned char *binaries[MAX_DEVICES];
+    OK(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
+    for (size_t i = 0; i < device_count; i++)
+        binaries[i] = oclab_allocate(sizes[i], 1);
+    OK(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL));
+    clReleaseProgram(built);
+
+    cl_program program = clCreateProgramWithBinary(context, device_count, devices, sizes,
+                                                   (const unsigned char **)binaries, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    for (size_t i = 0; i < device_count; i++)
+        free(binaries[i]);
+    return program;
+}
+
 const char *build_log(cl_program program)
 {
     static char log[1 << 16];

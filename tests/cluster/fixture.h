@@ -12,6 +12,16 @@
 #define NO_EVENTS 0, NULL, NULL
 #define SET(kernel, index, value) OK(clSetKernelArg(kernel, index, sizeof(value), &(value)))
 
+#define GIVES(error, call) assert_int_equal(call, error)
+
+// The call must take &status as its last argument.
+#define MAKES_NOTHING(error, call)                                                                 \
+    do {                                                                                           \
+        cl_int status = CL_SUCCESS;                                                                \
+        assert_null(call);                                                                         \
+        assert_int_equal(status, error);                                                           \
+    } while (0)
+
 enum { MAX_DEVICES = 16 };
 
 extern cl_platform_id platform;
@@ -30,6 +40,7 @@ cl_command_queue queue_on(size_t device);
 cl_command_queue new_queue(size_t device, cl_command_queue_properties properties);
 cl_mem new_buffer(cl_mem_flags flags, size_t size, const void *contents);
 cl_program new_program(const char *source);
+cl_program rebuilt_from_binaries(cl_program built); // which it releases
 cl_kernel kernel_of(cl_program program, const char *name);
 cl_kernel new_kernel(const char *source, const char *options, const char *name);
 const char *build_log(cl_program program);

@@ -33,20 +33,9 @@ TEST(a_program_works_from_source_and_from_its_binaries)
 {
     cl_program program = new_program(reverse_source);
     OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    size_t sizes[MAX_DEVICES];
-    unsigned char *binaries[MAX_DEVICES];
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
-    for (size_t i = 0; i < device_count; i++)
-        binaries[i] = oclab_allocate(sizes[i], 1);
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL));
+    clRetainProgram(program);
     assert_reverses(program);
-
-    program = clCreateProgramWithBinary(context, device_count, devices, sizes,
-                                        (const unsigned char **)binaries, NULL, NULL);
-    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    assert_reverses(program);
-    for (size_t i = 0; i < device_count; i++)
-        free(binaries[i]);
+    assert_reverses(rebuilt_from_binaries(program));
 }
 
 TEST(parts_are_compiled_with_a_header_and_linked)

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# The path tracer on one-thread nodes: its speed-up, the schedules, and the model.
+
+# shellcheck source=bench/places.bash
+source "$ROOT/bench/places.bash"
+
+tracer_options() {
+    echo --samples $((SHRINK > 1 ? 2 : 24))
+}
+
+# trace NAME NODES OPTION...: checks the picture, and adds "seconds model-error" to the file NAME.
+trace() {
+    # shellcheck disable=SC2046 # it gives several words
+    oclab-cluster run --hosts "$(hosts "$2")" --threads 1 --report "${@:3}" -- \
+        dist-trace $(tracer_options) actual.png 2>"$1.report"
+    cmp -s actual.png expected.png || die "wrong picture from: $*"
+    awk '/^kernel trace/ { seconds = $6 } /model error/ { print seconds, $NF + 0; exit }' "$1.report" >>"$1.runs"
+}
+
+seconds_of() {
+    column_medians "$1.runs" | cut -d' ' -f1
+}
+
+# Gives each node a core. The node named by the script's own name shares it with two busy loops.
+write_wrappers() {
+    cat >slow0 <<'END'
+#!/bin/bash
+cores=$(lscpu --online --parse=CPU,CORE | awk -F, '!/^#/ && !seen[$2]++ { print $1 }')
+taskset -pc "$(sed -n "$((OCLAB_NODE + 1))p" <<<"$cores")" $$ >/dev/null
+if [ "$OCLAB_NODE" = "${0##*slow}" ]; then
+    for _ in 1 2; do (while [ -d /proc/$$ ]; do :; done) </dev/null &>/dev/null & done
+fi
+exec "$@"
+END
+    chmod +x slow0
+    cp slow0 slow1
+}
+
+measure_tracer() {
+    local rounds=$((SHRINK > 1 ? 1 : 3)) round has_cores=$(($(nproc) > 8))
+    trace warm-up 2
+    rm -f ./*.runs
+    for ((round = 0; round < rounds; round++)); do
+        trace one 1
+        trace two 2
+        trace two-static 2 --schedule static
+        trace two-dynamic 2 --schedule dynamic
+        trace slow-alone 1 --wrap ./slow0
+        trace uneven 2 --wrap ./slow1
+        trace uneven-static 2 --wrap ./slow1 --schedule static
+        ((!has_cores)) || trace eight 8
+    done
+
+    local one slow
+    one=$(seconds_of one)
+    slow=$(seconds_of slow-alone)
+    row "tracer on 2 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of two)")" '1 node' "$(calc "1 / $one")" '>= 1.7'
+    for schedule in static dynamic; do
+        row "the same, $schedule" 'frames/s' "$(calc "1 / $(seconds_of two-$schedule)")" '1 node' "$(calc "1 / $one")" -
+    done
+    ((!has_cores)) ||
+        row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' "$(calc "8 / $one")" '>= 0.8'
+    row "2 nodes, one $(printf %.1f "$(calc "$slow / $one")") times slower, $PLACE" s "$(seconds_of uneven)" ideal \
+        "$(calc "1 / (1 / $one + 1 / $slow)")" '<= 1.15'
+    row 'the same' s "$(seconds_of uneven)" 'static split' "$(seconds_of uneven-static)" '<= 1'
+    for run in two uneven; do
+        row "model error, $([ $run = two ] && echo equal || echo unequal) nodes, $PLACE" % \
+            "$(column_medians $run.runs | cut -d' ' -f2)" 'actual time' 100 '<= 0.25'
+    done
+    remark "One pass, $PLACE, $(sed -n 's/^ *\(projection\)/\1/p' two.report | head -1)"
+}
+
+bench_distributed() {
+    have dist-trace || return 0
+    # shellcheck disable=SC2046 # it gives several words
+    dist-trace $(tracer_options) expected.png
+    write_wrappers
+    in_each_place 8 measure_tracer
+}

@@ -1,0 +1,221 @@
+// One test for each rule of docs/distributed-spec.md, named after it.
+#include "distributed.h"
+
+#include "litmus.cl.h"
+
+enum { COUNT = 4096, SIZE = COUNT * sizeof(int) };
+
+static cl_program program;
+static cl_command_queue span;
+static int expected[COUNT];
+
+static int build_kernels(void **state)
+{
+    open_fixture(state);
+    span = new_queue(0, SPANNING);
+    program = new_program(litmus_cl.text);
+    return clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+}
+
+static int release_kernels(void **state)
+{
+    clReleaseProgram(program);
+    clReleaseCommandQueue(span);
+    return close_fixture(state);
+}
+
+// Sets the buffers, and then `value` if the kernel has a parameter left.
+static cl_event launch(cl_command_queue queue, const char *name, cl_mem first, cl_mem second,
+                       cl_int value, cl_event after)
+{
+    cl_kernel kernel = kernel_of(program, name);
+    cl_uint count, index = 0;
+    OK(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    SET(kernel, index++, first);
+    if (second)
+        SET(kernel, index++, second);
+    if (index < count)
+        SET(kernel, index, value);
+    cl_event event;
+    run_items(queue, kernel, COUNT, after, &event);
+    clReleaseKernel(kernel);
+    return event;
+}
+
+static void expect_line(int first, int step)
+{
+    for (int i = 0; i < COUNT; i++)
+        expected[i] = first + step * i;
+}
+
+static void assert_expected(cl_mem buffer)
+{
+    assert_holds(span, buffer, expected, SIZE);
+    clReleaseMemObject(buffer);
+}
+
+TEST(m1_any_device_reaches_every_byte)
+{
+    cl_mem in = new_distributed(SIZE, NULL), out = new_distributed(SIZE, NULL);
+    for (size_t d = 0; d < device_count; d++) {
+        assert_int_equal(devices_used(launch(queue_on(d), "number", in, NULL, (int)d, NULL)), 1);
+        assert_int_equal(devices_used(launch(queue_on(d + 1), "mirror", in, out, 0, NULL)), 1);
+        expect_line(COUNT - 1 + (int)d, -1);
+        assert_holds(queue_on(d + 2), out, expected, SIZE);
+    }
+    clReleaseMemObject(in), clReleaseMemObject(out);
+}
+
+TEST(m2_a_command_acquires_when_it_starts_not_when_it_is_enqueued)
+{
+    cl_mem in = new_distributed(SIZE, (int[COUNT]){0}), out = new_distributed(SIZE, NULL);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_event mirrored = launch(span, "mirror", in, out, 0, gate);
+    expect_line(0, 1);
+    OK(clEnqueueWriteBuffer(queues[0], in, CL_TRUE, 0, SIZE, expected, NO_EVENTS));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_int_equal(devices_used(mirrored), device_count);
+    expect_line(COUNT - 1, -1);
+    assert_expected(out);
+    clReleaseMemObject(in);
+    clReleaseEvent(gate);
+}
+
+TEST(m3_a_command_has_released_when_its_event_completes)
+{
+    cl_mem buffer = new_distributed(SIZE, NULL);
+    for (int round = 0; round < 20; round++) {
+        devices_used(launch(span, "number", buffer, NULL, round, NULL));
+        expect_line(round, 1);
+        assert_holds(queue_on((size_t)round), buffer, expected, SIZE);
+    }
+    clReleaseMemObject(buffer);
+}
+
+// Message passing: two queues, and nothing but an event between the writer and the reader.
+TEST(m4_events_order_commands_across_queues)
+{
+    cl_command_queue other = new_queue(1, SPANNING | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_mem in = new_distributed(SIZE, NULL), out = new_distributed(SIZE, NULL);
+    for (int round = 0; round < 10; round++) {
+        cl_event gate = clCreateUserEvent(context, NULL);
+        cl_event written = launch(span, "number", in, NULL, round, gate);
+        cl_event read = launch(other, "add_neighbours", in, out, 1 + round, written);
+        OK(clSetUserEventStatus(gate, CL_COMPLETE));
+        devices_used(read);
+        for (int i = 0, reach = 1 + round; i < COUNT; i++)
+            expected[i] =
+                (i >= reach ? round + i - reach : 0) + (i + reach < COUNT ? round + i + reach : 0);
+        assert_holds(span, out, expected, SIZE);
+        clReleaseEvent(written), clReleaseEvent(gate);
+    }
+    clReleaseMemObject(in), clReleaseMemObject(out);
+    clReleaseCommandQueue(other);
+}
+
+TEST(m5_a_work_item_sees_its_own_writes_through_any_pointer)
+{
+    expect_line(100, 1);
+    cl_mem buffer = new_distributed(SIZE, expected);
+    devices_used(launch(span, "write_then_read", buffer, buffer, 0, NULL));
+    for (int i = 0; i < COUNT; i += 2)
+        expected[i] = 6;
+    assert_expected(buffer);
+}
+
+TEST(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept)
+{
+    unsigned char bytes[COUNT];
+    fill_randomly(&(oclab_random){1}, bytes, COUNT);
+    cl_mem buffer = new_distributed(COUNT, bytes);
+    assert_int_equal(devices_used(launch(span, "interleave", buffer, NULL, 0, NULL)), device_count);
+    for (size_t i = 0; i < COUNT; i++)
+        bytes[i] = i % 5 ? (unsigned char)i : bytes[i];
+    assert_holds(span, buffer, bytes, COUNT);
+    clReleaseMemObject(buffer);
+}
+
+TEST(m7_a_race_spoils_only_its_byte)
+{
+    cl_mem buffer = new_distributed(3, "abc");
+    devices_used(launch(span, "race", buffer, NULL, 0, NULL));
+    char bytes[3];
+    OK(clEnqueueReadBuffer(span, buffer, CL_TRUE, 0, 3, bytes, NO_EVENTS));
+    assert_true(bytes[0] == 'a' && bytes[2] == 'c');
+    clReleaseMemObject(buffer);
+}
+
+TEST(m8_atomics_work_within_a_work_group)
+{
+    cl_mem counts = new_distributed(SIZE / 4, (int[COUNT / 4]){0});
+    assert_int_equal(devices_used(launch(span, "count_in_group", counts, NULL, 0, NULL)),
+                     device_count);
+    expect_line(4, 0);
+    assert_holds(span, counts, expected, SIZE / 4);
+    clReleaseMemObject(counts);
+}
+
+TEST(l1_built_ins_describe_the_whole_launch_under_every_schedule)
+{
+    enum { WIDTH = 4, HEIGHT = 6, DEPTH = 40, WORDS = 21 };
+    const size_t offset[] = {1, 2, 3, 0}, global[] = {WIDTH, HEIGHT, DEPTH, 1},
+                 local[] = {2, 3, 2, 1};
+    static cl_ulong records[DEPTH + 4][HEIGHT][WIDTH][WORDS];
+    const cl_command_queue_properties schedules[] = {0, CL_QUEUE_SCHEDULE_STATIC_OCLAB,
+                                                     CL_QUEUE_SCHEDULE_DYNAMIC_OCLAB};
+    for (size_t item = 0; item < WIDTH * HEIGHT * DEPTH; item++) {
+        size_t place[] = {item % WIDTH, item / WIDTH % HEIGHT, item / WIDTH / HEIGHT, 0};
+        cl_ulong *record = (cl_ulong *)records + WORDS * (item + (3 * HEIGHT + 2) * WIDTH + 1);
+        for (size_t d = 0; d < 4; d++)
+            memcpy(record + 5 * d,
+                   (cl_ulong[]){offset[d] + place[d], place[d] / local[d], global[d],
+                                global[d] / local[d], offset[d]},
+                   5 * sizeof *record);
+    }
+
+    for (size_t i = 0; i < COUNT_OF(schedules); i++) {
+        cl_command_queue queue = new_queue(0, CL_QUEUE_SPAN_CONTEXT_OCLAB | schedules[i]);
+        cl_mem out = new_distributed(sizeof records, NULL);
+        OK(clEnqueueFillBuffer(queue, out, "", 1, 0, sizeof records, NO_EVENTS));
+        cl_kernel kernel = kernel_of(program, "introduce");
+        SET(kernel, 0, out);
+        OK(clEnqueueNDRangeKernel(queue, kernel, 3, offset, global, local, NO_EVENTS));
+        assert_holds(queue, out, records, sizeof records);
+        clReleaseKernel(kernel);
+        clReleaseMemObject(out);
+        clReleaseCommandQueue(queue);
+    }
+}
+
+TEST(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device)
+{
+    expect_line(7, 3);
+    cl_mem table = new_buffer(0, SIZE, NULL), middle = new_distributed(SIZE, NULL),
+           out = new_buffer(0, SIZE, NULL);
+    OK(clEnqueueWriteBuffer(queue_on(1), table, CL_TRUE, 0, SIZE, expected, NO_EVENTS));
+    assert_int_equal(devices_used(launch(span, "look_up", table, middle, 0, NULL)), device_count);
+    assert_int_equal(devices_used(launch(span, "copy_out", middle, out, 0, NULL)), 1);
+    assert_holds(span, out, expected, SIZE);
+
+    assert_int_equal(devices_used(launch(span, "number", out, NULL, 9, NULL)), 1);
+    expect_line(9, 1);
+    assert_expected(out);
+    clReleaseMemObject(table), clReleaseMemObject(middle);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(m1_any_device_reaches_every_byte),
+        cmocka_unit_test(m2_a_command_acquires_when_it_starts_not_when_it_is_enqueued),
+        cmocka_unit_test(m3_a_command_has_released_when_its_event_completes),
+        cmocka_unit_test(m4_events_order_commands_across_queues),
+        cmocka_unit_test(m5_a_work_item_sees_its_own_writes_through_any_pointer),
+        cmocka_unit_test(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept),
+        cmocka_unit_test(m7_a_race_spoils_only_its_byte),
+        cmocka_unit_test(m8_atomics_work_within_a_work_group),
+        cmocka_unit_test(l1_built_ins_describe_the_whole_launch_under_every_schedule),
+        cmocka_unit_test(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device),
+    };
+    return cmocka_run_group_tests(tests, build_kernels, release_kernels);
+}
