@@ -27,7 +27,7 @@ trip_row() {
 }
 
 measure_overheads() {
-    local rounds=$((SHRINK > 1 ? 1 : 7)) round
+    local rounds=${BENCH_ROUNDS:-$((SHRINK > 1 ? 1 : 7))} round
     rm -f direct remote mpi direct-1 remote-1
     for ((round = 0; round < rounds; round++)); do
         remote_rates >>direct

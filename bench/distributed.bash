@@ -12,8 +12,8 @@ tracer_options() {
 trace() {
     # shellcheck disable=SC2046 # it gives several words
     oclab-cluster run --hosts "$(hosts "$2")" --threads 1 --report "${@:3}" -- \
-        dist-trace $(tracer_options) actual.png 2>"$1.report"
-    cmp -s actual.png expected.png || die "wrong picture from: $*"
+        dist-trace $(tracer_options) "$1.png" 2>"$1.report"
+    cmp -s "$1.png" expected.png || die "wrong picture from: $*"
     awk '/^kernel trace/ { seconds = $6 } /model error/ { print seconds, $NF + 0; exit }' "$1.report" >>"$1.runs"
 }
 
@@ -21,23 +21,25 @@ seconds_of() {
     column_medians "$1.runs" | cut -d' ' -f1
 }
 
-# Gives each node a core. The node named by the script's own name shares it with two busy loops.
+# Each wrapper gives a node a core. The second core is shared with two busy loops.
 write_wrappers() {
-    cat >slow0 <<'END'
+    cat >uneven <<'END'
 #!/bin/bash
+case $0 in *fast) OCLAB_NODE=0 ;; *slow) OCLAB_NODE=1 ;; esac
 cores=$(lscpu --online --parse=CPU,CORE | awk -F, '!/^#/ && !seen[$2]++ { print $1 }')
 taskset -pc "$(sed -n "$((OCLAB_NODE + 1))p" <<<"$cores")" $$ >/dev/null
-if [ "$OCLAB_NODE" = "${0##*slow}" ]; then
+if [ "$OCLAB_NODE" = 1 ]; then
     for _ in 1 2; do (while [ -d /proc/$$ ]; do :; done) </dev/null &>/dev/null & done
 fi
 exec "$@"
 END
-    chmod +x slow0
-    cp slow0 slow1
+    chmod +x uneven
+    cp uneven fast
+    cp uneven slow
 }
 
 measure_tracer() {
-    local rounds=$((SHRINK > 1 ? 1 : 3)) round has_cores=$(($(nproc) > 8))
+    local rounds=${BENCH_ROUNDS:-$((SHRINK > 1 ? 1 : 3))} round has_cores=$(($(nproc) > 8))
     trace warm-up 2
     rm -f ./*.runs
     for ((round = 0; round < rounds; round++)); do
@@ -45,23 +47,31 @@ measure_tracer() {
         trace two 2
         trace two-static 2 --schedule static
         trace two-dynamic 2 --schedule dynamic
-        trace slow-alone 1 --wrap ./slow0
-        trace uneven 2 --wrap ./slow1
-        trace uneven-static 2 --wrap ./slow1 --schedule static
+        # Cores slow each other down, so the limits come from whole pictures drawn side by side.
+        trace left 1 &
+        trace right 1
+        wait $!
+        trace fast 1 --wrap ./fast &
+        trace slow 1 --wrap ./slow
+        wait $!
+        trace uneven 2 --wrap ./uneven
+        trace uneven-static 2 --wrap ./uneven --schedule static
         ((!has_cores)) || trace eight 8
     done
 
-    local one slow
+    local one fast slow
     one=$(seconds_of one)
-    slow=$(seconds_of slow-alone)
-    row "tracer on 2 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of two)")" '1 node' "$(calc "1 / $one")" '>= 1.7'
+    fast=$(seconds_of fast)
+    slow=$(seconds_of slow)
+    row "tracer on 2 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of two)")" '1 node' "$(calc "1 / $one")" '>= 1.7' \
+        "$(calc "1 / $(seconds_of left) + 1 / $(seconds_of right)")"
     for schedule in static dynamic; do
         row "the same, $schedule" 'frames/s' "$(calc "1 / $(seconds_of two-$schedule)")" '1 node' "$(calc "1 / $one")" -
     done
     ((!has_cores)) ||
         row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' "$(calc "8 / $one")" '>= 0.8'
-    row "2 nodes, one $(printf %.1f "$(calc "$slow / $one")") times slower, $PLACE" s "$(seconds_of uneven)" ideal \
-        "$(calc "1 / (1 / $one + 1 / $slow)")" '<= 1.15'
+    row "2 nodes, one $(printf %.1f "$(calc "$slow / $fast")") times slower, $PLACE" s "$(seconds_of uneven)" ideal \
+        "$(calc "1 / (1 / $fast + 1 / $slow)")" '<= 1.15'
     row 'the same' s "$(seconds_of uneven)" 'static split' "$(seconds_of uneven-static)" '<= 1'
     for run in two uneven; do
         row "model error, $([ $run = two ] && echo equal || echo unequal) nodes, $PLACE" % \

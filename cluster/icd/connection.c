@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -83,7 +82,7 @@ static void poll_or_rest(pthread_cond_t *interruption)
         pthread_cond_clockwait(interruption, &lock, CLOCK_MONOTONIC, &until);
     } else {
         pthread_mutex_unlock(&lock);
-        sched_yield();
+        link_yield();
         pthread_mutex_lock(&lock);
     }
 }

@@ -1,7 +1,6 @@
 // Polls MPI and the devices in one loop, so that a long kernel never keeps a request waiting.
 #include "node.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -74,6 +73,6 @@ int main(void)
         if (link_rest(&until))
             sleep_watching(until);
         else
-            sched_yield();
+            link_yield();
     }
 }

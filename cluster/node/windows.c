@@ -190,7 +190,8 @@ void window_get(window *buffer, range bytes, char *first, window_traffic *traffi
                  MPI_BYTE, buffer->handle, &gets[count++]);
         traffic->moved += (size_t)next.size;
     }
-    MPI_Waitall((int)count, gets, MPI_STATUSES_IGNORE);
+    for (int done = false; MPI_Testall((int)count, gets, &done, MPI_STATUSES_IGNORE), !done;)
+        link_pause();
     free(gets);
 }
 

@@ -5,7 +5,7 @@
 // A chunk costs a few commands on its device, whatever its size.
 static const double LEAST_OVERHEAD = 100e-6, OVERHEADS_PER_CHUNK = 10, OVERHEAD_WEIGHT = 0.25;
 // Chunks shrink with the time that is left, so that the last ones end close together.
-static const double SHARE_OF_TIME_LEFT = 0.25;
+static const double SHARE_OF_TIME_LEFT = 0.4;
 // Slabs go to another node only if moving them takes less than this share of computing them.
 static const double DEAREST_MOVE = 0.25;
 enum { BLIND_CHUNKS_PER_WORKER = 24 };

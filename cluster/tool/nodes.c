@@ -140,7 +140,7 @@ node_plan plan_nodes(void)
 static void set_mpi_defaults(void)
 {
     const char *defaults[][2] = {
-        {"OMPI_MCA_mpi_yield_when_idle", "1"},       // ranks may outnumber cores
+        {"OMPI_MCA_mpi_yield_when_idle", "0"},       // we know better when to
         {"OMPI_MCA_opal_signal", ""},                // the application keeps its crash handling
         {"OMPI_MCA_odls_base_sigkill_timeout", "0"}, // services have nothing to save
         // Open MPI 4's one kind of window that works over TCP. Its windows in shared memory would

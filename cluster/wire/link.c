@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <math.h>
 #include <mpi.h>
+#include <sched.h>
+#include <unistd.h>
 
 // Tag 0 is for MPI_Comm_create_group, whose messages Open MPI 4 lets a probe see.
 enum { MESSAGE_TAG = 1, LARGEST_COUNT = 1 << 30 };
@@ -11,6 +13,7 @@ enum { MESSAGE_TAG = 1, LARGEST_COUNT = 1 << 30 };
 // the wait. Only bulk data needs constant polling: MPI moves it no further between polls.
 static const double SPIN_SECONDS = 300e-6, REST_SHARE = 1.0 / 32, LONGEST_REST = 2e-3;
 static const double LONGEST_REST_IN_TRANSFER = 100e-6, SLOWEST_BYTES_PER_SECOND = 100e6;
+static const double SLOW_YIELD = 1e-3, LONGEST_CROWDED_SPELL = 0.25;
 
 int link_rank, link_size;
 
@@ -26,6 +29,7 @@ static struct {
 } pending;
 
 static double last_activity, transfers_due;
+static _Atomic double crowded_until;
 static int last_tag = MESSAGE_TAG, largest_tag;
 
 void link_open(void)
@@ -200,10 +204,32 @@ struct timespec time_after(double seconds)
 
 bool link_rest(struct timespec *until)
 {
-    double quiet = oclab_now() - fmax(last_activity, transfers_due);
-    if (quiet < SPIN_SECONDS)
+    double now = oclab_now(), quiet = now - fmax(last_activity, transfers_due);
+    if (quiet < SPIN_SECONDS && (now > crowded_until || now < transfers_due))
         return false;
-    *until =
-        time_after(fmin(quiet * REST_SHARE, link_busy() ? LONGEST_REST_IN_TRANSFER : LONGEST_REST));
+    *until = time_after(fmin(fmax(quiet, SPIN_SECONDS) * REST_SHARE,
+                             link_busy() ? LONGEST_REST_IN_TRANSFER : LONGEST_REST));
     return true;
+}
+
+// Yielding to a thread that computes costs a whole time slice, while a sleeper is woken at once.
+void link_yield(void)
+{
+    double start = oclab_now();
+    sched_yield();
+    if (oclab_since(start) < SLOW_YIELD)
+        return;
+    // One slow yield may be chance, so we stay away for longer only if it keeps happening.
+    static _Atomic double spell;
+    bool is_again = start < crowded_until + LONGEST_CROWDED_SPELL;
+    spell = is_again ? fmin(4 * spell, LONGEST_CROWDED_SPELL) : SLOW_YIELD;
+    crowded_until = oclab_now() + spell;
+}
+
+void link_pause(void)
+{
+    if (oclab_now() > crowded_until)
+        link_yield();
+    else
+        usleep(1);
 }

@@ -36,8 +36,14 @@ bool link_busy(void);
 void link_note_activity(void);
 
 // MPI has no call that sleeps until a message comes, so a caller polls and rests in turns.
-// False means "poll again at once". Otherwise `until` is a time on CLOCK_MONOTONIC.
+// False means "call link_yield(), and poll again". Otherwise `until` is a time on CLOCK_MONOTONIC.
 bool link_rest(struct timespec *until);
+
+// Any thread may call this one.
+void link_yield(void);
+
+// Lets other threads run for a moment, in a loop that waits for MPI alone.
+void link_pause(void);
 
 struct timespec time_after(double seconds);
 
