@@ -135,6 +135,7 @@ cl_int send_chunk(runner *target)
     }
 
     nd_range grid = chunk_range(&launch->shape.whole, target->slabs);
+    PUT(&request, target->running.predicted);
     put_number(&request, kernel->id);
     PUT(&request, grid);
     put_number(&request,

@@ -103,7 +103,7 @@ static void serve_once(void)
 {
     if (waiting_threads == 0 && (replies_due > 0 || link_busy())) {
         poll_or_rest(&work);
-    } else if (oclab_since(last_request) < HALF_AWAKE_SECONDS) {
+    } else if (waiting_threads == 0 && oclab_since(last_request) < HALF_AWAKE_SECONDS) {
         struct timespec until = time_after(TICK_SECONDS);
         pthread_cond_clockwait(&work, &lock, CLOCK_MONOTONIC, &until);
     } else {

@@ -2,6 +2,7 @@
 // device write back the buffers that it staged whole.
 #include "split_launch.h"
 
+#include <math.h>
 #include <string.h>
 
 // Small enough that a node never holds much besides its own block.
@@ -63,6 +64,15 @@ static void start_chunk(runner *idle, chunk next)
                           launch->command->kernel->name));
 }
 
+static double shortest_prediction(const split_launch *launch)
+{
+    double shortest = INFINITY;
+    for (size_t i = 0; i < launch->plan.worker_count; i++)
+        if (launch->runners[i].is_busy)
+            shortest = fmin(shortest, launch->runners[i].running.predicted);
+    return isinf(shortest) ? 0 : shortest;
+}
+
 static void hand_out(split_launch *launch)
 {
     for (size_t i = 0; i < launch->plan.worker_count; i++) {
@@ -75,6 +85,7 @@ static void hand_out(split_launch *launch)
     }
     if (launch->busy_count == 0)
         settle(launch);
+    link_expect_wait(shortest_prediction(launch));
 }
 
 static char *explain_violation(cl_kernel kernel, message *reply)

@@ -94,6 +94,7 @@ static void note_kernel_end(void *context, cl_int status, timing took)
     chunk_job *job = context;
     note(job, status);
     job->took = took;
+    link_expect_wait(0);
 }
 
 static void run_kernel(void *context, cl_int status, timing took)
@@ -108,6 +109,9 @@ static void run_kernel(void *context, cl_int status, timing took)
     }
 
     message *body = &job->asked.body;
+    double predicted;
+    TAKE(body, predicted);
+    link_expect_wait(predicted);
     cl_kernel kernel = find_object(job->asked.device, take_number(body));
     nd_range grid;
     TAKE(body, grid);

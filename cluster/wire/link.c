@@ -28,7 +28,7 @@ static struct {
     size_t count, request_capacity, completion_capacity;
 } pending;
 
-static double last_activity, transfers_due;
+static double last_activity, transfers_due, expected_wait;
 static _Atomic double crowded_until;
 static int last_tag = MESSAGE_TAG, largest_tag;
 
@@ -61,9 +61,15 @@ void link_note_activity(void)
     last_activity = oclab_now();
 }
 
+void link_expect_wait(double seconds)
+{
+    expected_wait = seconds;
+}
+
 static MPI_Request *new_request(size_t bytes, link_callback *done, void *context)
 {
     link_note_activity();
+    expected_wait = 0;
     transfers_due = fmax(transfers_due, last_activity) + (double)bytes / SLOWEST_BYTES_PER_SECOND;
 
     size_t count = ++pending.count;
@@ -205,6 +211,8 @@ struct timespec time_after(double seconds)
 bool link_rest(struct timespec *until)
 {
     double now = oclab_now(), quiet = now - fmax(last_activity, transfers_due);
+    if (!link_busy())
+        quiet = fmax(quiet, expected_wait);
     if (quiet < SPIN_SECONDS && (now > crowded_until || now < transfers_due))
         return false;
     *until = time_after(fmin(fmax(quiet, SPIN_SECONDS) * REST_SHARE,

@@ -35,6 +35,10 @@ bool link_busy(void);
 // Tells link_rest() that something happened, so that more may follow soon.
 void link_note_activity(void);
 
+// Tells it to rest as if that long had passed already, until the next send. Each poll takes some
+// microseconds from a kernel on the same core.
+void link_expect_wait(double seconds);
+
 // MPI has no call that sleeps until a message comes, so a caller polls and rests in turns.
 // False means "call link_yield(), and poll again". Otherwise `until` is a time on CLOCK_MONOTONIC.
 bool link_rest(struct timespec *until);

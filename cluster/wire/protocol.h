@@ -36,8 +36,8 @@ typedef enum {
     OP_FREE_WINDOW,   // buffer (to all nodes; no reply)
     OP_FILL_WINDOW,   // buffer, range, pattern ->
     OP_FIND_RANGES,   // queue, range kernel, count, value... -> declared_ranges
-    OP_RUN_CHUNK,     // queue, launch, count, stage_plan..., then as a launch -> chunk_outcome,
-                      // [report]
+    OP_RUN_CHUNK,     // queue, launch, count, stage_plan..., seconds, then as OP_LAUNCH from
+                      // its kernel on -> chunk_outcome, [range_report]
     OP_SETTLE_LAUNCH, // queue, launch -> chunk_outcome
     OP_COUNT
 } operation;

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Runs the distributed examples on a GPU node and two CPU nodes at once, and compares what they give
+# with one CPU device. It needs no test package. Exits 77 without both kinds of device.
+set -euo pipefail
+build=$(realpath "${1:?Usage: mixed_gpu.bash BUILD-FOLDER}")
+PATH=$build/bin:$PATH
+devices=$(task1a --list-devices)
+[[ $devices == *"(GPU, "* && $devices == *"(CPU, "* ]] || exit 77
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# Node 0 gets every driver but PoCL, and the others get PoCL alone.
+mkdir gpu cpu
+cp "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*.icd gpu
+mv gpu/*pocl*.icd cpu
+cat >by_node <<END
+#!/bin/sh
+[ "\$OCLAB_NODE" = 0 ] && export OCL_ICD_VENDORS=$work/gpu || export OCL_ICD_VENDORS=$work/cpu
+exec "\$@"
+END
+chmod +x by_node
+
+seq 2000000 | tr 0-9 a-eV-Z >text
+for command in 'dist-cipher 3 text' 'dist-scatter 7 text' 'dist-factors 735134400'; do
+    read -ra words <<<"$command"
+    OCLAB_DEVICE=cpu "${words[@]}" >expected
+    for schedule in static adaptive; do
+        oclab-cluster run -n 3 --threads 2 --wrap ./by_node --schedule "$schedule" --report -- \
+            "${words[@]}" 2>report | cmp - expected
+        echo "same: $command, $schedule; work-groups by device: $(awk '$1 ~ /^[0-9]$/ { print $4 }' report | xargs)"
+    done
+done
