@@ -38,7 +38,7 @@ measure_overheads() {
             "$(command -v mpi_rates)" : -n 1 --host "$(hosts 1)" "$(command -v mpi_rates)" >>mpi </dev/null
     done
 
-    local direct_trip direct_long trip there back long mpi_trip mpi_there mpi_back
+    local direct_trip direct_long trip there back long mpi_trip mpi_there mpi_back idle
     read -r direct_trip _ _ direct_long < <(column_medians direct)
     read -r trip there back long < <(column_medians remote)
     read -r mpi_trip mpi_there mpi_back < <(column_medians mpi)
@@ -47,7 +47,8 @@ measure_overheads() {
     trip_row "empty kernel, $PLACE" "$trip" "$direct_trip" "$mpi_trip"
     trip_row "the same with 1 PoCL thread, $PLACE" "$(median <remote-1)" "$(median <direct-1)" "$mpi_trip"
     row "compute-bound kernel, $PLACE" ms "$long" direct "$direct_long" '<= 1.05'
-    row "idle service, $PLACE" '% of a core' "$(idle_service_load)" 'a whole core' 100 '<= 0.05'
+    idle=$(idle_service_load)
+    row "idle service, $PLACE" '% of a core' "$idle" 'a whole core' 100 '<= 0.05'
 }
 
 bench_cluster() {

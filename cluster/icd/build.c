@@ -29,9 +29,7 @@ static void start_build(cl_program program, program_build *build, const build_ca
     build->status = CL_BUILD_IN_PROGRESS;
     replace_text(&build->options, call->options);
 
-    // Knowing which pointers are const saves moving their buffers back and forth.
-    char *options =
-        oclab_format("%s%s", build->options, program->source ? " -cl-kernel-arg-info" : "");
+    char *options = oclab_format("%s", build->options);
     char *prepared = NULL;
     if (program->source && call->operation == OP_BUILD &&
         !(prepared = prepare_source(program, build, &options))) {

@@ -19,7 +19,8 @@ typedef struct {
 static void when_caught_up(chunk_job *job, event_callback *next)
 {
     cl_event marker = NULL;
-    watch(job->queue, clEnqueueMarkerWithWaitList(job->queue, 0, NULL, &marker), marker, next, job);
+    cl_int status = clEnqueueMarkerWithWaitList(job->queue, 0, NULL, &marker);
+    watch(job->queue, status, marker, next, job);
 }
 
 static void note(chunk_job *job, cl_int status)

@@ -1,6 +1,7 @@
 // Building programs. A build takes seconds, so it runs beside the main loop.
 #include "node.h"
 
+#include <string.h>
 #include <unistd.h>
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     size_t id;
     const char *options;
     cl_program program;
+    bool has_source;     // or else it came as a binary
     cl_uint input_count; // headers to compile with, or programs to link
     cl_program *inputs;
     const char **header_names;
@@ -71,30 +73,56 @@ static void take_inputs(build *job)
     }
 }
 
-static void run_compiler(void *context)
-{
-    build *job = context;
-    const device *target = job->asked.device;
-    cl_uint count = job->input_count;
-    if (job->status != CL_SUCCESS)
-        return;
-    if (job->asked.operation == OP_BUILD)
-        job->status = clBuildProgram(job->program, 1, &target->id, job->options, NULL, NULL);
-    else if (job->asked.operation == OP_COMPILE)
-        job->status = clCompileProgram(job->program, 1, &target->id, job->options, count,
-                                       count ? job->inputs : NULL, count ? job->header_names : NULL,
-                                       NULL, NULL);
-    else
-        job->program = clLinkProgram(target->context, 1, &target->id, job->options, count,
-                                     job->inputs, NULL, NULL, &job->status);
-}
-
-static void put_outcome(message *answer, cl_program program, cl_device_id target, bool succeeded)
+static char *log_of(cl_program program, cl_device_id target)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, target, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *text = oclab_allocate(size + 1, 1);
     clGetProgramBuildInfo(program, target, CL_PROGRAM_BUILD_LOG, size, text, NULL);
+    return text;
+}
+
+static cl_int compile(const build *job, const char *options)
+{
+    const cl_device_id *target = &job->asked.device->id;
+    cl_uint count = job->input_count;
+    if (job->asked.operation == OP_BUILD)
+        return clBuildProgram(job->program, 1, target, options, NULL, NULL);
+    return clCompileProgram(job->program, 1, target, options, count, count ? job->inputs : NULL,
+                            count ? job->header_names : NULL, NULL, NULL);
+}
+
+// Knowing which pointers are const saves moving their buffers back and forth. But asked for that,
+// NVIDIA's compiler writes code that its own assembler rejects if a kernel has no parameters.
+static cl_int compile_with_parameter_info(const build *job)
+{
+    char *options = oclab_format("%s -cl-kernel-arg-info", job->options);
+    cl_int status = compile(job, options);
+    char *log = log_of(job->program, job->asked.device->id);
+    if (status != CL_SUCCESS && strstr(log, "ptxas"))
+        status = compile(job, job->options);
+    free(log);
+    free(options);
+    return status;
+}
+
+static void run_compiler(void *context)
+{
+    build *job = context;
+    const device *target = job->asked.device;
+    if (job->status != CL_SUCCESS)
+        return;
+    if (job->asked.operation == OP_LINK)
+        job->program = clLinkProgram(target->context, 1, &target->id, job->options,
+                                     job->input_count, job->inputs, NULL, NULL, &job->status);
+    else
+        job->status =
+            job->has_source ? compile_with_parameter_info(job) : compile(job, job->options);
+}
+
+static void put_outcome(message *answer, cl_program program, cl_device_id target, bool succeeded)
+{
+    char *text = log_of(program, target);
     put_text(answer, text);
     free(text);
 
@@ -103,7 +131,7 @@ static void put_outcome(message *answer, cl_program program, cl_device_id target
         clGetProgramBuildInfo(program, target, CL_PROGRAM_BINARY_TYPE, sizeof type, &type, NULL);
     put_number(answer, type);
 
-    size = 0;
+    size_t size = 0;
     if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     text = oclab_allocate(size + 1, 1);
@@ -142,7 +170,8 @@ void build_program(request *asked)
     job->status = open_device(asked->device);
 
     if (asked->operation != OP_LINK) {
-        if (job->asked.body.taken < job->asked.body.size) // or else it came as a binary
+        job->has_source = job->asked.body.taken < job->asked.body.size;
+        if (job->has_source)
             store_object(asked->device, job->id, PROGRAM, take_source(job));
         job->program = find_object(asked->device, job->id);
     }

@@ -102,7 +102,7 @@ SHARED_FUNCTIONS+=(run_examples)
 
 @test "the checking mode names the line, the work-item and the element" {
     needs cluster_checking
-    on_nodes 2 cluster_checking
+    for nodes in 1 3; do on_nodes "$nodes" cluster_checking; done
 }
 
 @test "the report accounts for every work-group and byte" {
