@@ -23,8 +23,10 @@ static void note_declarators(const function *owner, token *keyword, bool is_para
     for (token *next = keyword + 1; next->kind != EDGE && !is_one_of(next, "; ) ] }");
          next = skip(next)) {
         stars += is_word(next, "*");
-        bool is_name = next->kind == NAME && !is_type_word(next) && !is_word(next, "restrict");
-        if (!is_name)
+        if (is_word(next, "(") && is_word(next + 1, "*") && stars++ == 0) // (*rows)[4]
+            next += 2;
+        if (next->kind != NAME || is_type_word(next) || is_one_of(next - 1, "struct union enum") ||
+            is_one_of(next, "restrict __restrict __restrict__"))
             continue;
         bool is_array = is_word(next + 1, "[");
         next->is_declarator = true;
@@ -53,10 +55,19 @@ static bool is_unary(const token *candidate, const char *text)
     return is_word(candidate, text) && !ends_operand(candidate - 1);
 }
 
+// Taking an element's address is no access: &p[i], or &(p[i]).
+static bool is_under_ampersand(const token *first)
+{
+    while (is_word(first - 1, "("))
+        first--;
+    return is_unary(first - 1, "&");
+}
+
 static bool is_pointer_name(scope in, const token *candidate)
 {
     return candidate->kind == NAME && candidate->symbol->global_pointer_in == in.checked &&
-           !candidate->is_declarator && !is_one_of(candidate - 1, ". ->");
+           !candidate->is_declarator && !is_type_word(candidate - 1) &&
+           !is_one_of(candidate - 1, ". ->");
 }
 
 static bool is_call_list(const token *opening)
@@ -73,7 +84,7 @@ static bool is_address(scope in, span expression)
             current = current->partner;
         else if (is_pointer_name(in, current) &&
                  (is_one_of(current + 1, "[ ->")
-                      ? is_unary(current - 1, "&")
+                      ? is_under_ampersand(current)
                       : current == expression.first || !is_unary(current - 1, "*")))
             return true;
     }
@@ -92,7 +103,7 @@ static const char *for_its_type(scope in, span pointer)
 
 static const char *check_start(scope in, span pointer)
 {
-    return TEXT(in.source, "(__typeof__(%s))oclab_check(oclab_allowed, oclab_report, ",
+    return TEXT(in.source, "(__typeof__(&*(%s)))oclab_check(oclab_allowed, oclab_report, ",
                 for_its_type(in, pointer));
 }
 
@@ -115,7 +126,7 @@ static void check_postfix(scope in, token *operator)
     bool is_global = pointer.first + 1 == operator
                          ? is_pointer_name(in, pointer.first)
                          : !is_call_list(pointer.first) && is_address(in, inside(pointer.first));
-    if (!is_global || is_unary(pointer.first - 1, "&"))
+    if (!is_global || is_under_ampersand(pointer.first))
         return;
     if (is_word(operator, "->")) {
         check_pointer(in, pointer);
@@ -139,7 +150,7 @@ static void check_star(scope in, token *star)
 
     span pointer = {star + 1, last};
     bool is_element = !is_word(star + 1, "(") && is_word(last - 1, "]") && !is_word(star + 1, "&");
-    if (is_element || is_unary(star - 1, "&"))
+    if (is_element || is_under_ampersand(star))
         return;
     if (is_address(in,
                    is_word(star + 1, "(") && skip(star + 1) == last ? inside(star + 1) : pointer))
@@ -172,6 +183,9 @@ static void check_call(scope in, token *name)
         check_vector_call(in, name, name->text[1] == 's');
     else if (strstr(name->text, "atom") == name->text && is_address(in, first))
         check_pointer(in, first);
+    else if (is_one_of(name, "fract frexp modf sincos lgamma_r") && first.end < name[1].partner &&
+             is_address(in, (span){first.end + 1, name[1].partner}))
+        check_pointer(in, (span){first.end + 1, name[1].partner});
 }
 
 void check_accesses(unit *source, const function *checked)
@@ -208,14 +222,19 @@ const char *allowed_ranges(unit *source, const function *kernel)
     return TEXT(source, " const ulong4 oclab_allowed[] = {%s(ulong4)0};", list);
 }
 
+// Names are matched without regard to scope, so a pointer to other memory may come here too.
+#define CHECK_FOR(space)                                                                           \
+    "__attribute__((overloadable)) " space                                                         \
+    " void *oclab_check(const ulong4 *allowed, global long *report, const volatile " space         \
+    " void *pointer, ulong size, long line)"
+#define PASS_FOR(space) CHECK_FOR(space) " { return (" space " void *)pointer; } "
+
 void print_check_declarations(FILE *out)
 {
-    fputs(
-        "ulong4 oclab_allow(ulong8, global long *, long, const volatile global void *, long, int, "
-        "long, long); global void *oclab_check(const ulong4 *, global long *, const volatile "
-        "global "
-        "void *, ulong, long); ",
-        out);
+    fputs("ulong4 oclab_allow(ulong8, global long *, long, const volatile global void *, long, "
+          "int, long, long); " CHECK_FOR("global") "; " PASS_FOR("local") PASS_FOR("private")
+              PASS_FOR("constant"),
+          out);
 }
 
 // The numbers 1 to 3 are range_unit's, and the indices into the report are range_report's.
@@ -242,6 +261,7 @@ void print_check_definitions(FILE *out)
           "}\n\n",
           out);
     fprintf(out,
+            "__attribute__((overloadable))\n"
             "global void *oclab_check(const ulong4 *allowed, global long *report,\n"
             "                         const volatile global void *pointer, ulong size, long line)\n"
             "{\n"

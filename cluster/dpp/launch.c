@@ -47,8 +47,8 @@ static void find_those_in_need(unit *source)
             const function *each = &source->functions[i];
             symbol *name = each->name->symbol;
             if (each->body && !name->needs_launch &&
-                (source->checks_ranges || name->is_split_kernel || uses_built_in(each) ||
-                 calls_one_in_need(each)))
+                ((source->checks_ranges && !name->is_kernel) || name->is_split_kernel ||
+                 uses_built_in(each) || calls_one_in_need(each)))
                 found_more = name->needs_launch = true;
         }
     }
@@ -136,8 +136,11 @@ static bool needs_definitions(const unit *source)
 
 void print_launch_declarations(FILE *out, const unit *source)
 {
+    // clang would warn that a CPU passes so wide a vector in memory.
     if (needs_definitions(source))
-        fputs("size_t oclab_global_size(ulong8, uint), oclab_global_offset(ulong8, uint), "
+        fputs("_Pragma(\"clang diagnostic ignored \\\"-Wunknown-warning-option\\\"\") "
+              "_Pragma(\"clang diagnostic ignored \\\"-Wpsabi\\\"\") "
+              "size_t oclab_global_size(ulong8, uint), oclab_global_offset(ulong8, uint), "
               "oclab_num_groups(ulong8, uint), oclab_group_id(ulong8, uint); "
               "ulong8 oclab_this_launch(void); ",
               out);

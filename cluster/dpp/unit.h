@@ -65,6 +65,7 @@ typedef struct {
     size_t owned_count, owned_capacity;
 } unit;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `item`
 #define EACH(item, tokens) for (token *item = (tokens).first; (item) < (tokens).end; (item)++)
 
 // unit.c

@@ -23,10 +23,10 @@ footprint footprint_of(const split_launch *launch, size_t parameter)
 
 static size_t least_common_multiple(size_t a, size_t b)
 {
-    size_t divisor = a;
-    for (size_t rest = b, next; rest > 0; divisor = rest, rest = next)
-        next = divisor % rest;
-    return a / divisor * b;
+    size_t multiple = a;
+    while (b > 1 && multiple % b != 0)
+        multiple += a;
+    return multiple;
 }
 
 static range hull(range a, range b)

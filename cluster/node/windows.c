@@ -233,9 +233,11 @@ void window_put(window *buffer, range bytes, const char *first, window_traffic *
 OCLAB_VECTORISED static bool take_difference(char *restrict old, const char *restrict new,
                                              size_t size)
 {
-    char any = 0;
-    for (size_t i = 0; i < size; i++)
-        any = (char)(any | (old[i] ^= new[i]));
+    unsigned char any = 0;
+    for (size_t i = 0; i < size; i++) {
+        old[i] = (char)(old[i] ^ new[i]);
+        any |= (unsigned char)old[i];
+    }
     return any != 0;
 }
 

@@ -123,7 +123,9 @@ static double time_left(const schedule *plan)
 // A chunk can't be taken back, so it is small where the cost is only a guess.
 static size_t blind_size(const schedule *plan)
 {
-    return plan->costs->slab_count / (BLIND_CHUNKS_PER_WORKER * plan->worker_count) + 1;
+    return (size_t)((double)plan->costs->slab_count /
+                    (double)(BLIND_CHUNKS_PER_WORKER * plan->worker_count)) +
+           1;
 }
 
 static size_t adaptive_size(const schedule *plan, const worker *runner)

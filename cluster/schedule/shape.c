@@ -169,13 +169,13 @@ size_t slabs_that_fit(const launch_shape *shape, size_t bytes)
         const footprint *use = &shape->footprints[i];
         if (use->declared.unit == UNIT_ALL || use->buffer_size <= bytes)
             continue;
-        declared_range own = use->declared;
-        size_t halos = times(2, times((size_t)own.halo, (size_t)own.element_size));
-        own.halo = 0;
-        size_t each = range_size(unclipped_bytes(&shape->whole, own, (range){0, 1}));
-        size_t room = halos < bytes / 2 ? bytes - halos : bytes / 2;
-        if (each > 0 && room / each < most)
-            most = room / each;
+        // What one slab needs besides its own step, such as halos, comes with a chunk of any size.
+        range first = unclipped_bytes(&shape->whole, use->declared, (range){0, 1});
+        size_t step = unclipped_bytes(&shape->whole, use->declared, (range){0, 2}).end - first.end;
+        size_t fixed = range_size(first) > step ? range_size(first) - step : 0;
+        size_t room = fixed < bytes / 2 ? bytes - fixed : fixed;
+        if (step > 0 && room / step < most)
+            most = room / step;
     }
     return most > 0 ? most : 1;
 }

@@ -36,10 +36,10 @@ SHARED_FUNCTIONS+=(run_examples)
 @test "the examples agree with tr, factor and awk" {
     needs dist-trace
     seq 3000 | tr '0-9\n' 'a-eV-Z ' >text
-    dist-cipher 29 text | cmp - <(tr a-z A-Z <text | tr "$ALPHABET" "$(shifted_alphabet 29)")
+    dist-cipher 29 text | cmp - <(tr '[:lower:]' '[:upper:]' <text | tr "$ALPHABET" "$(shifted_alphabet 29)")
     count=$(factor 7207200 | cut -d' ' -f2- | xargs -n1 | uniq -c | awk 'BEGIN { n = 1 } { n *= $1 + 1 } END { print n }')
     [ "$(dist-factors 7207200)" = "7207200 has $count factors" ]
-    dist-scatter 7 <text | cmp - <(awk '{ for (c = 1; c <= 7; c++) for (i = c; i <= length; i += 7) printf "%s", substr($0, i, 1) }' text)
+    dist-scatter 7 text | cmp - <(awk '{ for (c = 1; c <= 7; c++) for (i = c; i <= length; i += 7) printf "%s", substr($0, i, 1) }' text)
 
     # The bars cover 10 x 60 and 40 x 10 of these cells, and no heat is lost.
     dist-heat --width 100 --height 80 >shown

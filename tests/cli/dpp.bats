@@ -4,7 +4,7 @@
 load helpers
 
 compiles() {
-    clang -x cl -cl-std=CL1.2 -Xclang -finclude-default-header -fsyntax-only -Werror -Wno-psabi -
+    clang -x cl -cl-std=CL1.2 -Xclang -finclude-default-header -fsyntax-only -Werror -
 }
 
 # refused LINE MESSAGE SOURCE

@@ -28,9 +28,9 @@ TEST(each_form_of_access_is_checked)
         const char *code;
         int element, argument;
     } forms[] = {
-        {"values[i]", 154, 0},  {"*(in +", 154, 0},  {"*cursor++", 154, 0},
-        {"->value", 154, 0},    {"vload4", 151, 0},  {"table[", -1, 2},
-        {"atomic_add", 152, 1}, {"vstore2", 151, 1}, {"(out + 3)[", 152, 1},
+        {"values[i]", 154, 0},  {"*(in +", 154, 0}, {"*cursor++", 154, 0},  {"->value", 154, 0},
+        {"vload4", 151, 0},     {"table[", -1, 2},  {"atomic_add", 152, 1}, {"vstore2", 151, 1},
+        {"(out + 3)[", 152, 1}, {"boxes[", 152, 1}, {"rows[(", 152, 1},     {"frexp", 152, 1},
     };
     clReleaseContext(context);
     context = clCreateContext(NULL, device_count, devices, keep_complaint, NULL, NULL);

@@ -1,6 +1,6 @@
 // Work-item 37 goes `astray` elements too far, by one of several forms of access.
 
-typedef struct {
+typedef struct tagged {
     int value;
 } box;
 
@@ -34,5 +34,19 @@ kernel void touch(__distributed const int *in __reads(own(4) + halo(2)),
         vstore2((int2)0, 0, out + far + 2);
     if (form == 8)
         (out + 3)[far] += 0;
+    global struct tagged *__restrict boxes = (global box *)out;
+    global int(*rows)[4] = (global int(*)[4])out;
+    if (form == 9)
+        boxes[far + 3].value += 0;
+    if (form == 10)
+        rows[(far + 3) / 4][0] += 0;
+    if (form == 11)
+        sum += (int)frexp(1.0F, &out[far + 3]);
+    for (int *cursor = own; cursor < own + 1; cursor++) // not the global pointer of that name
+        sum += *cursor + *(own + (&(out[far + 4]) - out) % 2);
+    {
+        int out[1] = {0};
+        sum += out[0];
+    }
     out[i] = sum;
 }

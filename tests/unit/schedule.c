@@ -67,6 +67,17 @@ TEST(a_chunk_stages_what_its_work_items_may_touch)
     }
 }
 
+TEST(slabs_that_share_most_of_their_bytes_go_together)
+{
+    static launch_shape shape = {{2, .global = {1 << 22, 4, 1}, .local = {1024, 4, 1}},
+                                 {{1 << 26, 128, {UNIT_ITEM, 4, 1, 0}, true}},
+                                 1,
+                                 2};
+    assert_int_equal(slabs_that_fit(&shape, 1 << 24), 4096);
+    shape.whole = (nd_range){1, .global = {1 << 24, 1, 1}, .local = {1024, 1, 1}};
+    assert_int_equal(slabs_that_fit(&shape, 1 << 20), 256);
+}
+
 enum { MAX_SLABS = 3000, MAX_WORKERS = 8 };
 
 typedef struct {
@@ -172,6 +183,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chunk_stages_what_its_work_items_may_touch),
+        cmocka_unit_test(slabs_that_share_most_of_their_bytes_go_together),
         cmocka_unit_test(every_slab_runs_once_under_every_policy),
         cmocka_unit_test(a_slow_node_and_uneven_work_end_near_the_ideal_time),
         cmocka_unit_test(a_projection_of_even_work_is_its_share_and_a_little),
