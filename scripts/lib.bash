@@ -6,6 +6,8 @@ BUILD=$ROOT/build
 CORE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libssl-dev libjansson-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
 CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev)
+# shellcheck disable=SC2034 # and for those that build the FPGA compiler
+FPGA_PACKAGES=(clang llvm-dev zlib1g-dev libzstd-dev verilator g++ yosys)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

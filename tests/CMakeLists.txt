@@ -47,6 +47,9 @@ endif()
 add_bats_tests(distributed distributed oclab-cluster)
 add_bats_tests(dpp distributed oclab-dpp)
 
+add_subdirectory(fpga)
+add_bats_tests(hls fpga oclab-hls)
+
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)
   add_bats_tests(oclgrind oclgrind)

@@ -1,0 +1,39 @@
+# clang must be the one that belongs to the library, which can't read a later version's bitcode.
+find_program(LLVM_CONFIG llvm-config)
+if(LLVM_CONFIG AND NOT CMAKE_CROSSCOMPILING)
+  foreach(question bindir includedir version)
+    execute_process(COMMAND "${LLVM_CONFIG}" --${question} OUTPUT_VARIABLE llvm_${question}
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  endforeach()
+  string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
+  find_program(HLS_CLANG clang PATHS "${llvm_bindir}" NO_DEFAULT_PATH)
+  find_path(LLVM_HEADERS llvm-c/Core.h PATHS "${llvm_includedir}" NO_DEFAULT_PATH)
+
+  # Linked statically and kept to ourselves: PoCL loads another LLVM, and their symbols would mix.
+  execute_process(
+    COMMAND "${LLVM_CONFIG}" --link-static --libfiles --system-libs core bitreader target
+    OUTPUT_VARIABLE llvm_libraries
+    ERROR_QUIET)
+  string(REGEX MATCHALL "[^ \n]+" llvm_libraries "${llvm_libraries}")
+  list(FILTER llvm_libraries EXCLUDE REGEX "z3|xml2") # which these parts don't use
+  find_library(ZLIB z)
+endif()
+if(HLS_CLANG AND LLVM_HEADERS AND llvm_libraries AND ZLIB AND llvm_major GREATER_EQUAL 14)
+  set(HLS_FOUND TRUE)
+endif()
+oclab_require(HLS_FOUND oclab-hls "clang, llvm-dev, zlib1g-dev and libzstd-dev")
+if(NOT HLS_FOUND OR NOT OpenCL_FOUND)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS circuit/*.c front/*.c)
+add_library(hls STATIC ${sources} tool/model.c tool/tools.c)
+target_include_directories(hls PUBLIC circuit front tool)
+target_include_directories(hls SYSTEM PRIVATE "${LLVM_HEADERS}")
+target_compile_definitions(hls PRIVATE CLANG="${HLS_CLANG}")
+target_link_libraries(hls PUBLIC oclab::opencl ${llvm_libraries} stdc++ ${CMAKE_DL_LIBS})
+target_link_options(hls PUBLIC LINKER:--exclude-libs,ALL,--gc-sections)
+
+oclab_add_program(oclab-hls SOURCES tool/arguments.c tool/main.c tool/report.c tool/simulate.c
+                  LIBRARIES hls)
+oclab_add_program(oclab-hls-sha1sum SOURCES sha1sum.c KERNEL sha1 LIBRARIES hls)

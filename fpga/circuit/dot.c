@@ -1,0 +1,68 @@
+// The scheduled graph for Graphviz. Stages run down the page; an edge says how many registers it
+// has.
+#include "design.h"
+
+#include <inttypes.h>
+
+// A wiring node is drawn in the stage where its value first exists.
+static void print_node(FILE *out, const design *circuit, node_id id, unsigned stage)
+{
+    const node *drawn = &nodes[id];
+    if (!drawn->is_fixed)
+        fprintf(out, "    subgraph cluster_%u { label=\"stage %u\"; n%u }\n", stage, stage, id);
+    fprintf(out, "    n%u [label=\"", id);
+    if (drawn->kind == INPUT || drawn->kind == SETTING) {
+        char *name = identifier_from(parameter_name(circuit, drawn->source));
+        fprintf(out, "%s @ %" PRId64, name, (int64_t)drawn->number);
+        free(name);
+    } else if (drawn->kind == ITEM_ID) {
+        fputs("id", out);
+    } else {
+        char *operands[3];
+        for (int i = 0; i < 3; i++)
+            operands[i] = is_constant(drawn->in[i])
+                              ? oclab_format("%" PRIu64, nodes[drawn->in[i]].number)
+                              : oclab_format("%c", 'a' + i);
+        print_operator(out, drawn, operands);
+        for (int i = 0; i < 3; i++)
+            free(operands[i]);
+    }
+    fprintf(out, "\"%s]\n",
+            is_wiring(drawn)    ? ", shape=plain"
+            : drawn->kind < ADD ? ", shape=ellipse"
+                                : "");
+}
+
+void print_dot(FILE *out, design *circuit)
+{
+    unsigned *stages = oclab_allocate(circuit->scheduled_count, sizeof *stages);
+    fprintf(out, "digraph \"%s\" {\n    graph [labeljust=l, color=gray]\n    node [shape=box]\n",
+            circuit->name);
+    for (node_id id = 1; id < circuit->scheduled_count; id++) {
+        if (!circuit->is_live[id] || is_constant(id))
+            continue;
+        const node_id *in = nodes[id].in;
+        unsigned wired_from = stages[in[0]] > stages[in[1]] ? stages[in[0]] : stages[in[1]];
+        stages[id] = is_wiring(&nodes[id]) ? wired_from : circuit->stage[id];
+        print_node(out, circuit, id, stages[id]);
+        for (int i = 0; i < 3 && in[i]; i++) {
+            unsigned registers = nodes[in[i]].is_fixed ? 0 : stages[id] - stages[in[i]];
+            if (!is_constant(in[i]))
+                fprintf(out,
+                        registers ? "    n%u -> n%u [label=\" %u\", penwidth=2]\n"
+                                  : "    n%u -> n%u\n",
+                        in[i], id, registers);
+        }
+    }
+
+    fputs("    results [shape=ellipse]\n", out);
+    for (size_t i = 0; i < circuit->outputs.count; i++) {
+        byte_slot slot = circuit->outputs.at[i];
+        if (!is_constant(slot.value))
+            fprintf(out, "    n%u -> results\n", slot.value);
+        if (!is_constant(slot.is_written))
+            fprintf(out, "    n%u -> results [style=dashed]\n", slot.is_written);
+    }
+    fputs("}\n", out);
+    free(stages);
+}

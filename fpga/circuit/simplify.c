@@ -1,0 +1,176 @@
+// Making nodes. Loops unroll only because their counters and conditions fold to constants here.
+#include "graph.h"
+
+node_id constant(unsigned width, uint64_t number)
+{
+    return intern((node){CONSTANT, width, .number = number & ones(width)});
+}
+
+static uint64_t evaluate(operator_kind kind, node_id left, node_id right)
+{
+    uint64_t a = nodes[left].number, b = nodes[right].number;
+    unsigned width = width_of(left), by = (unsigned)(b % width);
+    switch (kind) {
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    case AND:
+        return a & b;
+    case OR:
+        return a | b;
+    case XOR:
+        return a ^ b;
+    case SHIFT_LEFT:
+        return a << by;
+    case SHIFT_RIGHT:
+        return a >> by;
+    case SHIFT_SIGNED:
+        return (uint64_t)(signed_number(left) >> by);
+    case ROTATE:
+        return a << by | a >> (width - by) % width;
+    case EQUAL:
+        return a == b;
+    case LESS:
+        return a < b;
+    default:
+        return signed_number(left) < signed_number(right);
+    }
+}
+
+static bool are_opposite(node_id a, node_id b)
+{
+    const node *later = &nodes[a > b ? a : b];
+    return later->kind == XOR && later->in[0] == (a > b ? b : a) &&
+           equals(later->in[1], UINT64_MAX);
+}
+
+// Where the two arms of an `if` meet, (p AND c) OR (p AND NOT c) is p again.
+static node_id common_condition(node_id a, node_id b)
+{
+    if (are_opposite(a, b))
+        return constant(width_of(a), UINT64_MAX);
+    for (int i = 0; i < 4 && nodes[a].kind == AND && nodes[b].kind == AND; i++)
+        if (nodes[a].in[i % 2] == nodes[b].in[i / 2] &&
+            are_opposite(nodes[a].in[1 - i % 2], nodes[b].in[1 - i / 2]))
+            return nodes[a].in[i % 2];
+    return 0;
+}
+
+// What the operation comes to without any hardware, or 0.
+static node_id shortcut(operator_kind kind, node_id a, node_id b)
+{
+    bool zero_is_neutral = kind != MULTIPLY && kind != AND && kind < EQUAL;
+    if (equals(b, 0) && kind < EQUAL)
+        return zero_is_neutral ? a : b;
+    if (equals(b, UINT64_MAX) && (kind == AND || kind == OR))
+        return kind == AND ? a : b;
+    if ((kind == MULTIPLY && equals(b, 1)) || (a == b && (kind == AND || kind == OR)))
+        return a;
+    if (a == b && (kind == XOR || kind == SUBTRACT))
+        return constant(width_of(a), 0);
+    if (kind >= EQUAL && (a == b || (kind == LESS && (equals(b, 0) || equals(a, UINT64_MAX)))))
+        return constant(1, kind == EQUAL);
+    if (kind == XOR && nodes[a].kind == XOR && nodes[a].in[1] == b)
+        return nodes[a].in[0];
+    return kind == OR ? common_condition(a, b) : 0;
+}
+
+node_id binary(operator_kind kind, node_id a, node_id b)
+{
+    unsigned width = kind >= EQUAL ? 1 : width_of(a);
+    if (is_constant(a) && is_constant(b))
+        return constant(width, evaluate(kind, a, b));
+
+    bool commutes = kind == ADD || kind == EQUAL || (kind >= MULTIPLY && kind <= XOR);
+    if (commutes && (is_constant(a) || (!is_constant(b) && a > b))) {
+        node_id first = b;
+        b = a;
+        a = first;
+    }
+    node_id known = shortcut(kind, a, b);
+    if (known)
+        return known;
+
+    uint64_t number = nodes[b].number;
+    if (is_constant(b) && kind == SUBTRACT)
+        return intern((node){ADD, width, .in = {a, constant(width, -number)}});
+    if (is_constant(b) && kind == MULTIPLY && __builtin_popcountll(number) == 1)
+        return intern((node){SHIFT_LEFT, width,
+                             .in = {a, constant(width, (uint64_t)__builtin_ctzll(number))}});
+    return intern((node){kind, width, .in = {a, b}});
+}
+
+node_id with_number(operator_kind kind, node_id a, uint64_t b)
+{
+    return binary(kind, a, constant(width_of(a), b));
+}
+
+node_id invert(node_id value)
+{
+    return with_number(XOR, value, UINT64_MAX);
+}
+
+node_id choose(node_id condition, node_id if_true, node_id if_false)
+{
+    if (is_constant(condition) || if_true == if_false)
+        return equals(condition, 0) ? if_false : if_true;
+    if (width_of(if_true) == 1 && is_constant(if_true) && is_constant(if_false))
+        return equals(if_true, 1) ? condition : invert(condition);
+    return intern((node){CHOOSE, width_of(if_true), .in = {condition, if_true, if_false}});
+}
+
+// Looks through wiring for the node whose bits these really are.
+static bool trace_back(node_id *value, unsigned *first, unsigned width)
+{
+    node whole = nodes[*value];
+    unsigned low = whole.kind >= JOIN ? width_of(whole.in[whole.kind == JOIN]) : 0;
+    if (whole.kind == SLICE) {
+        *first += (unsigned)whole.number;
+        *value = whole.in[0];
+    } else if (whole.kind >= JOIN && *first + width <= low) {
+        *value = whole.in[whole.kind == JOIN];
+    } else if (whole.kind == JOIN && *first >= low) {
+        *first -= low;
+        *value = whole.in[0];
+    } else if (whole.kind == EXTEND_SIGNED && width == 1) {
+        *first = low - 1;
+        *value = whole.in[0];
+    } else {
+        return false;
+    }
+    return true;
+}
+
+node_id slice(node_id value, unsigned first, unsigned width)
+{
+    while (width < width_of(value) && trace_back(&value, &first, width))
+        continue;
+    if (is_constant(value))
+        return constant(width, nodes[value].number >> first);
+    return width == width_of(value) ? value
+                                    : intern((node){SLICE, width, .in = {value}, .number = first});
+}
+
+node_id join(node_id high, node_id low)
+{
+    node upper = nodes[high], lower = nodes[low];
+    unsigned width = upper.width + lower.width;
+    if (upper.kind == CONSTANT && lower.kind == CONSTANT)
+        return constant(width, upper.number << lower.width | lower.number);
+    if (upper.kind == SLICE && lower.kind == SLICE && upper.in[0] == lower.in[0] &&
+        upper.number == lower.number + lower.width)
+        return slice(lower.in[0], (unsigned)lower.number, width);
+    return intern((node){JOIN, width, .in = {high, low}});
+}
+
+node_id resize(node_id value, unsigned width, bool is_signed)
+{
+    if (width <= width_of(value))
+        return slice(value, 0, width);
+    if (is_constant(value))
+        return constant(width, is_signed ? (uint64_t)signed_number(value) : nodes[value].number);
+    return intern((node){is_signed ? EXTEND_SIGNED : EXTEND, width, .in = {value}});
+}

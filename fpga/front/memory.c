@@ -1,0 +1,233 @@
+// Pointers, private memory and constant tables. None of it becomes memory in hardware: a store only
+// notes which node a variable now stands for.
+#include "front.h"
+
+#include <string.h>
+
+enum { MAX_PRIVATE_SIZE = 1 << 16 };
+
+static object *objects;
+static size_t object_count, object_capacity;
+
+static node_id pointer_to(size_t target, node_id offset)
+{
+    return intern((node){POINTER, POINTER_WIDTH, .in = {offset}, .number = target});
+}
+
+node_id new_object(object made)
+{
+    objects = oclab_reserve(objects, &object_capacity, object_count + 1, sizeof *objects);
+    objects[object_count] = made;
+    return pointer_to(object_count++, constant(POINTER_WIDTH, 0));
+}
+
+node_id allocate(path *here, const char *name, size_t size)
+{
+    size_t start = here->size;
+    if (size > MAX_PRIVATE_SIZE - start)
+        refuse("there is more than 64 KiB of private memory");
+    here->cells = oclab_reserve(here->cells, &here->capacity, here->size += size, sizeof(cell));
+    memset(here->cells + start, 0, size * sizeof(cell));
+
+    // A function that is called again gets the same objects again.
+    for (size_t i = 0; i < object_count; i++)
+        if (objects[i].name == name && objects[i].start == start && objects[i].size == size)
+            return pointer_to(i, constant(POINTER_WIDTH, 0));
+    return new_object((object){PRIVATE, name, start, size, NULL});
+}
+
+static object target_of(node_id pointer)
+{
+    if (nodes[pointer].kind != POINTER || objects[nodes[pointer].number].kind == UNUSABLE)
+        refuse("a data-dependent address is not supported: this pointer has no one target");
+    return objects[nodes[pointer].number];
+}
+
+node_id advance(node_id pointer, node_id bytes)
+{
+    target_of(pointer);
+    node_id offset = binary(ADD, nodes[pointer].in[0], bytes);
+    return pointer_to(nodes[pointer].number, offset);
+}
+
+node_id choose_word(node_id condition, node_id if_true, node_id if_false)
+{
+    node a = nodes[if_true], b = nodes[if_false];
+    if ((a.kind != POINTER && b.kind != POINTER) || is_constant(condition))
+        return choose(condition, if_true, if_false);
+    if (a.kind == b.kind && a.number == b.number)
+        return pointer_to(a.number, choose(condition, a.in[0], b.in[0]));
+    return new_object((object){.kind = UNUSABLE}); // which does no harm unless it is used
+}
+
+void write_cells(cell *cells, node_id word)
+{
+    for (unsigned byte = 0; byte < width_of(word) / 8; byte++)
+        cells[byte] = (cell){word, byte};
+}
+
+static bool holds_word(const cell *cells, size_t size)
+{
+    for (unsigned byte = 0; byte < size; byte++)
+        if (cells[byte].word != cells[0].word || cells[byte].byte != byte)
+            return false;
+    return cells[0].word && width_of(cells[0].word) == 8 * size;
+}
+
+static node_id read_cells(const cell *cells, size_t size)
+{
+    if (holds_word(cells, size))
+        return cells[0].word;
+    node_id word = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (cells[i].word && nodes[cells[i].word].kind == POINTER)
+            refuse("using a pointer as a number is not supported");
+        node_id byte = cells[i].word ? slice(cells[i].word, 8 * cells[i].byte, 8) : constant(8, 0);
+        word = word ? join(byte, word) : byte;
+    }
+    return word;
+}
+
+// The offsets that an index can reach: those that end in the same `bits` low bits as `first`.
+typedef struct {
+    unsigned bits;
+    uint64_t first;
+} spacing;
+
+static spacing spacing_of(node_id offset, int depth)
+{
+    node made = nodes[offset];
+    if (made.kind == CONSTANT)
+        return (spacing){16, made.number & ones(16)};
+    if (depth > 0 && made.kind == ADD) {
+        spacing a = spacing_of(made.in[0], depth - 1), b = spacing_of(made.in[1], depth - 1);
+        unsigned bits = a.bits < b.bits ? a.bits : b.bits;
+        return (spacing){bits, (a.first + b.first) & ones(bits)};
+    }
+    if ((made.kind != SHIFT_LEFT && made.kind != MULTIPLY) || !is_constant(made.in[1]))
+        return (spacing){0, 0};
+    uint64_t factor = nodes[made.in[1]].number;
+    uint64_t zeros = made.kind == MULTIPLY ? (uint64_t)__builtin_ctzll(factor) : factor;
+    return (spacing){zeros < 16 ? (unsigned)zeros : 16, 0};
+}
+
+static spacing reachable(object target, node_id offset, size_t size)
+{
+    spacing places = spacing_of(offset, 8);
+    if (places.first + size > target.size ||
+        (is_constant(offset) && nodes[offset].number > target.size))
+        refuse("this access lies outside '%s'", target.name);
+    return places;
+}
+
+static node_id load_word(path *here, node_id pointer, unsigned width)
+{
+    object target = target_of(pointer);
+    node_id offset = nodes[pointer].in[0];
+    if (target.kind == BUFFER)
+        return load_global((unsigned)target.start, offset, width);
+
+    const cell *cells = target.kind == TABLE ? target.table : here->cells + target.start;
+    spacing places = reachable(target, offset, width / 8);
+    size_t count = ((target.size - width / 8 - places.first) >> places.bits) + 1;
+    node_id *options = oclab_allocate(count, sizeof *options);
+    for (size_t i = 0; i < count; i++) {
+        options[i] = read_cells(cells + places.first + (i << places.bits), width / 8);
+        if (count > 1 && nodes[options[i]].kind == POINTER)
+            refuse("a data-dependent address is not supported: this picks among pointers");
+    }
+    node_id word = look_up(options, count, slice(offset, places.bits, POINTER_WIDTH - places.bits));
+    free(options);
+    return word;
+}
+
+static void store_word(path *here, node_id pointer, node_id word)
+{
+    object target = target_of(pointer);
+    node_id offset = nodes[pointer].in[0];
+    size_t size = width_of(word) / 8;
+    if (!nodes[word].label && *target.name)
+        nodes[word].label = target.name;
+    if (target.kind == BUFFER) {
+        store_global((unsigned)target.start, offset, word, here->is_taken);
+        return;
+    }
+
+    cell *cells = here->cells + target.start;
+    spacing places = reachable(target, offset, size);
+    for (size_t at = places.first; at + size <= target.size; at += (size_t)1 << places.bits) {
+        node_id is_here = with_number(EQUAL, slice(offset, 0, 16), at);
+        write_cells(cells + at, equals(is_here, 1)
+                                    ? word
+                                    : choose_word(is_here, word, read_cells(cells + at, size)));
+    }
+}
+
+static node_id lane_address(node_id pointer, unsigned lane, unsigned width)
+{
+    return advance(pointer, constant(POINTER_WIDTH, lane * width / 8));
+}
+
+// A truth value takes a byte.
+value load(path *here, node_id pointer, unsigned count, unsigned width)
+{
+    unsigned stored_width = (unsigned)oclab_round_up(width, 8);
+    value loaded = {count, {0}};
+    for (unsigned i = 0; i < count; i++)
+        loaded.lanes[i] =
+            slice(load_word(here, lane_address(pointer, i, stored_width), stored_width), 0, width);
+    return loaded;
+}
+
+void store(path *here, node_id pointer, value stored)
+{
+    for (unsigned i = 0; i < stored.count; i++) {
+        unsigned width = (unsigned)oclab_round_up(width_of(stored.lanes[i]), 8);
+        node_id word = resize(stored.lanes[i], width, false);
+        store_word(here, lane_address(pointer, i, width), word);
+    }
+}
+
+void copy_bytes(path *here, node_id to, node_id from, size_t size)
+{
+    object source = target_of(from), target = target_of(to);
+    node_id from_offset = nodes[from].in[0], to_offset = nodes[to].in[0];
+    if (source.kind != BUFFER && target.kind == PRIVATE && is_constant(from_offset) &&
+        is_constant(to_offset)) {
+        const cell *cells = source.kind == TABLE ? source.table : here->cells + source.start;
+        memmove(here->cells + target.start + reachable(target, to_offset, size).first,
+                cells + reachable(source, from_offset, size).first, size * sizeof(cell));
+        return;
+    }
+    for (unsigned i = 0; i < size; i++)
+        store(here, lane_address(to, i, 8), load(here, lane_address(from, i, 8), 1, 8));
+}
+
+path copy_path(const path *original)
+{
+    path copy = *original;
+    copy.capacity = copy.size;
+    copy.cells = oclab_allocate(copy.size, sizeof(cell));
+    for (size_t i = 0; i < copy.size; i++)
+        copy.cells[i] = original->cells[i];
+    return copy;
+}
+
+void merge_paths(path *into, path *other)
+{
+    for (size_t i = 0; i < into->size; i++) {
+        cell *ours = &into->cells[i], *theirs = &other->cells[i];
+        if (!ours->word)
+            *ours = *theirs;
+        if (!theirs->word || (ours->word == theirs->word && ours->byte == theirs->byte))
+            continue;
+        size_t size = width_of(ours->word) / 8;
+        if (size > into->size - i || !holds_word(ours, size) || !holds_word(theirs, size))
+            size = 1;
+        node_id theirs_word = read_cells(theirs, size);
+        write_cells(ours, choose_word(other->is_taken, theirs_word, read_cells(ours, size)));
+        i += size - 1;
+    }
+    into->is_taken = binary(OR, into->is_taken, other->is_taken);
+    free(other->cells);
+}
