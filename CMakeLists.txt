@@ -11,6 +11,9 @@ option(OCLAB_BUILD_PROGRAMS "Build the programs; OFF leaves the library" ${PROJE
 option(OCLAB_REQUIRE_ALL "Stop if a missing dependency would leave a part out" OFF)
 option(OCLAB_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 option(OCLAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(OCLAB_PARTS
+    cluster fpga
+    CACHE STRING "The optional parts to build, if their dependencies are there")
 
 include(GNUInstallDirs)
 include(cmake/CompilerSettings.cmake)
@@ -23,7 +26,7 @@ if(OCLAB_BUILD_PROGRAMS)
   include(cmake/Programs.cmake)
   set(assignments task1a task1b task2a task2b task2c pamt2 debug2)
   set(program_folders ${assignments} patterns sha1 data examples/bare_host bench)
-  foreach(part cluster fpga)
+  foreach(part ${OCLAB_PARTS})
     if(EXISTS "${PROJECT_SOURCE_DIR}/${part}") # the copy that the grader builds from has neither
       add_subdirectory(${part})
     endif()

@@ -26,7 +26,7 @@ static const char glue[] =
     "static Vdesign *top;\n"
     "#if VM_TRACE\n"
     "#include \"verilated_vcd_c.h\"\n"
-    "static VerilatedVcdC waves;\n"
+    "static VerilatedVcdC &waves = *new VerilatedVcdC; // it must outlive Verilator's own statics\n"
     "static uint64_t now;\n"
     "#define TRACING(code) code\n"
     "#else\n"

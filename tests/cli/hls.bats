@@ -107,7 +107,7 @@ random_kernels_match() {
 
 @test "a report counts what a small design needs" {
     needs yosys
-    echo 'kernel void k(global uchar *a) { a[get_global_id(0)] *= a[get_global_id(0)]; }' >square.cl
+    echo 'kernel void k(global ushort *a) { a[get_global_id(0)] *= a[get_global_id(0)]; }' >square.cl
     quietly oclab-hls report square.cl --no-route >shown
     [ "$(grep -cE '^Xilinx 7-series|^Lattice ECP5' shown)" -eq 2 ]
     [ "$(grep -cE 'DSP blocks +1$' shown)" -eq 2 ]

@@ -3,12 +3,12 @@
 
 load helpers
 
-# sanitized LABEL
+# sanitized LABEL [OPTIONAL-PART]
 sanitized() {
     cc -fsanitize=address,undefined -x c - <<<'int main(void) {}' || skip "needs the sanitizers"
-    local tree=$BUILD/sanitized
+    local tree=$BUILD/sanitized${2-}
     PATH=${PATH//"$BATS_LIBEXEC:"/} # the inner run must not find the outer one's internals
-    flock "$tree.lock" cmake -S "$ROOT" -B "$tree" -DOCLAB_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
+    flock "$tree.lock" cmake -S "$ROOT" -B "$tree" -DOCLAB_PARTS="${2-}" -DOCLAB_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
     flock "$tree.lock" cmake --build "$tree" --parallel 2
     # A status of its own keeps a report from passing for an expected failure. LLVM, inside PoCL,
     # replaces the signal stack, which ASan would later try to free.
@@ -37,7 +37,12 @@ sanitized() {
 
 # bats test_tags=slow
 @test "the cluster's tests pass" {
-    sanitized 'cluster|distributed'
+    sanitized 'cluster|distributed' cluster
+}
+
+# bats test_tags=slow
+@test "the FPGA compiler's tests pass" {
+    sanitized fpga fpga
 }
 
 @test "clsha1's tests pass" {
