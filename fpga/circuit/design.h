@@ -62,7 +62,7 @@ unsigned top_latency(const design *circuit);
 void print_unit(FILE *out, design *circuit);
 void print_verilog(FILE *out, design *circuit);
 void print_dot(FILE *out, design *circuit);
-void print_operator(FILE *out, const node *operation, char *const operands[3]);
+void print_operator(FILE *out, const node *operation, char *const in[3]);
 bool always_writes(const design *circuit);
 
 // The design behind three pins, since no chip has a pin for each bit of its streams.

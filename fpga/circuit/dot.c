@@ -33,6 +33,18 @@ static void print_node(FILE *out, const design *circuit, node_id id, unsigned st
                                 : "");
 }
 
+static void print_results(FILE *out, const design *circuit)
+{
+    fputs("    results [shape=ellipse]\n", out);
+    for (size_t i = 0; i < circuit->outputs.count; i++) {
+        byte_slot slot = circuit->outputs.at[i];
+        if (!is_constant(slot.value))
+            fprintf(out, "    n%u -> results\n", slot.value);
+        if (!is_constant(slot.is_written))
+            fprintf(out, "    n%u -> results [style=dashed]\n", slot.is_written);
+    }
+}
+
 void print_dot(FILE *out, design *circuit)
 {
     unsigned *stages = oclab_allocate(circuit->scheduled_count, sizeof *stages);
@@ -55,14 +67,7 @@ void print_dot(FILE *out, design *circuit)
         }
     }
 
-    fputs("    results [shape=ellipse]\n", out);
-    for (size_t i = 0; i < circuit->outputs.count; i++) {
-        byte_slot slot = circuit->outputs.at[i];
-        if (!is_constant(slot.value))
-            fprintf(out, "    n%u -> results\n", slot.value);
-        if (!is_constant(slot.is_written))
-            fprintf(out, "    n%u -> results [style=dashed]\n", slot.is_written);
-    }
+    print_results(out, circuit);
     fputs("}\n", out);
     free(stages);
 }

@@ -59,20 +59,25 @@ static node_id common_condition(node_id a, node_id b)
     return 0;
 }
 
+static node_id settled_comparison(operator_kind kind, node_id a, node_id b)
+{
+    bool is_never_less = kind == LESS && (equals(b, 0) || equals(a, UINT64_MAX));
+    return a == b || is_never_less ? constant(1, kind == EQUAL) : 0;
+}
+
 // What the operation comes to without any hardware, or 0.
 static node_id shortcut(operator_kind kind, node_id a, node_id b)
 {
-    bool zero_is_neutral = kind != MULTIPLY && kind != AND && kind < EQUAL;
-    if (equals(b, 0) && kind < EQUAL)
-        return zero_is_neutral ? a : b;
+    if (kind >= EQUAL)
+        return settled_comparison(kind, a, b);
+    if (equals(b, 0))
+        return kind == MULTIPLY || kind == AND ? b : a;
     if (equals(b, UINT64_MAX) && (kind == AND || kind == OR))
         return kind == AND ? a : b;
     if ((kind == MULTIPLY && equals(b, 1)) || (a == b && (kind == AND || kind == OR)))
         return a;
     if (a == b && (kind == XOR || kind == SUBTRACT))
         return constant(width_of(a), 0);
-    if (kind >= EQUAL && (a == b || (kind == LESS && (equals(b, 0) || equals(a, UINT64_MAX)))))
-        return constant(1, kind == EQUAL);
     if (kind == XOR && nodes[a].kind == XOR && nodes[a].in[1] == b)
         return nodes[a].in[0];
     return kind == OR ? common_condition(a, b) : 0;

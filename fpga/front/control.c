@@ -171,8 +171,11 @@ value run_function(LLVMValueRef function, path *here)
     path caller = *here;
     frame in = new_frame(function, here);
     in.blocks[0].entering = *here;
-    for (size_t index; (index = next_block(&in, here)) < in.count; free(here->cells))
+    for (size_t index; (index = next_block(&in, here)) < in.count;) {
         run_block(&in, index, here);
+        free(here->cells);
+        here->cells = NULL;
+    }
     if (!in.returned.is_taken)
         refuse("'%s' never returns", name_of(function));
 
