@@ -95,6 +95,10 @@ node_id binary(operator_kind kind, node_id a, node_id b)
         b = a;
         a = first;
     }
+    if (kind == ADD && is_constant(b) && nodes[a].kind == ADD && is_constant(nodes[a].in[1])) {
+        b = constant(width, nodes[b].number + nodes[nodes[a].in[1]].number);
+        a = nodes[a].in[0];
+    }
     node_id known = shortcut(kind, a, b);
     if (known)
         return known;

@@ -48,14 +48,38 @@ static line line_of(node_id offset, int *steps_left)
                : (line){0};
 }
 
+static node_id split_off_constant(node_id sum, int64_t *number)
+{
+    bool has_one = nodes[sum].kind == ADD && is_constant(nodes[sum].in[1]);
+    *number = has_one ? signed_number(nodes[sum].in[1]) : 0;
+    return has_one ? nodes[sum].in[0] : sum;
+}
+
+// This is what ends `for (i = 4 * id; i < 4 * id + 4; i++)`. Like an address, such a sum is taken
+// not to overflow.
+void drop_common_id(node_id *a, node_id *b, bool is_signed)
+{
+    int64_t first, second;
+    node_id base = split_off_constant(*a, &first);
+    if (base != split_off_constant(*b, &second))
+        return;
+    line common = line_of(base, &(int){DEEPEST_ADDRESS});
+    int64_t least = is_signed ? -LARGEST_OFFSET : 0;
+    if (common.is_known && common.stride > 0 && common.stride <= MAX_BEAT_BYTES &&
+        common.offset >= 0 && first >= least && second >= least && first < LARGEST_OFFSET &&
+        second < LARGEST_OFFSET) {
+        *a = constant(width_of(base), (uint64_t)first);
+        *b = constant(width_of(base), (uint64_t)second);
+    }
+}
+
 static line address_in(unsigned buffer, node_id offset, unsigned width)
 {
     parameter *target = &circuit->parameters[buffer];
     line address = line_of(offset, &(int){DEEPEST_ADDRESS});
     if (!address.is_known || address.stride < 0 || (address.stride == 0 && address.offset < 0))
-        refuse("a data-dependent address is not supported: an index into '%s' must be stride * id "
-               "+ constant, "
-               "with a stride of 0 or more",
+        refuse("an index into '%s' must be stride * id + constant, with a stride of 0 or more; a "
+               "data-dependent address is not supported",
                target->name);
     if (address.stride > 0 && target->stride > 0 && (size_t)address.stride != target->stride)
         refuse("'%s' is used with two strides, %zu and %lld bytes", target->name, target->stride,

@@ -10,6 +10,7 @@ typedef struct {
     size_t loop_end;        // the last block that jumps back here
     LLVMValueRef loop_branch;
     unsigned passes;
+    node_id entered_if;
     node_id phi_variable;
 } block;
 
@@ -20,7 +21,7 @@ typedef struct {
     path returned;
 } frame;
 
-static LLVMValueRef innermost_loop;
+static LLVMValueRef suspect_loop; // the latest whose exit depended on data
 
 static size_t index_of(const frame *in, LLVMBasicBlockRef code)
 {
@@ -92,9 +93,9 @@ static void check_size(void)
     static size_t steps;
     if (++steps < MAX_STEPS && node_count < MAX_NODES)
         return;
-    current_instruction = innermost_loop ? innermost_loop : current_instruction;
+    current_instruction = suspect_loop ? suspect_loop : current_instruction;
     refuse("the circuit is too large%s",
-           innermost_loop ? ": this loop is too long, or data-dependent" : "");
+           suspect_loop ? ": this loop is too long, or data-dependent" : "");
 }
 
 static void run_block(frame *in, size_t index, path *here)
@@ -153,28 +154,36 @@ static size_t next_block(frame *in, path *here)
     block *next = &in->blocks[repeats ? loop : first];
     path *waiting = repeats ? &next->looping : &next->entering;
     *here = *waiting;
-    waiting->is_taken = 0;
+    *waiting = (path){0};
     next->passes = repeats ? next->passes + 1 : 0;
-    if (repeats && LLVMGetDebugLocLine(next->loop_branch) > 0)
-        innermost_loop = current_instruction = next->loop_branch;
+    next->entered_if = repeats ? next->entered_if : here->is_taken;
+    if (repeats && LLVMGetDebugLocLine(next->loop_branch) > 0) {
+        current_instruction = next->loop_branch;
+        suspect_loop = here->is_taken != next->entered_if ? next->loop_branch : suspect_loop;
+    }
     if (next->passes > MAX_PASSES)
-        refuse("a data-dependent loop is not supported: this one does not end within %d passes",
+        refuse("a data-dependent loop is not supported: it needs a counter with a constant bound "
+               "of at most %d, as in `i < 8 && i < n`",
                MAX_PASSES);
     return (size_t)(next - in->blocks);
 }
 
 value run_function(LLVMValueRef function, path *here)
 {
+    static LLVMValueRef running[MAX_CALL_DEPTH];
     static int depth;
-    if (++depth > MAX_CALL_DEPTH)
-        refuse("recursion is not supported");
+    for (int i = 0; i < depth; i++)
+        if (running[i] == function)
+            refuse("recursion is not supported");
+    if (depth == MAX_CALL_DEPTH)
+        refuse("calls nest more than %d deep", MAX_CALL_DEPTH);
+    running[depth++] = function;
     path caller = *here;
     frame in = new_frame(function, here);
     in.blocks[0].entering = *here;
     for (size_t index; (index = next_block(&in, here)) < in.count;) {
         run_block(&in, index, here);
-        free(here->cells);
-        here->cells = NULL;
+        free(here->cells); // NOLINT(clang-analyzer-unix.Malloc): each block gets a path of its own
     }
     if (!in.returned.is_taken)
         refuse("'%s' never returns", name_of(function));

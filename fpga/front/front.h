@@ -65,6 +65,9 @@ path copy_path(const path *original);
 void merge_paths(path *into, path *other); // frees the other's cells
 
 // buffers.c
+// If two values are the same small multiple of the id plus two constants, makes them those
+// constants.
+void drop_common_id(node_id *a, node_id *b, bool is_signed);
 node_id load_global(unsigned buffer, node_id offset, unsigned width);
 void store_global(unsigned buffer, node_id offset, node_id word, node_id is_taken);
 

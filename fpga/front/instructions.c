@@ -18,6 +18,7 @@ static node_id compare(LLVMIntPredicate predicate, node_id a, node_id b)
         b = nodes[b].in[0];
     }
     bool is_signed = predicate >= LLVMIntSGT;
+    drop_common_id(&a, &b, is_signed);
     switch (is_signed ? predicate - (LLVMIntSGT - LLVMIntUGT) : predicate) {
     case LLVMIntEQ:
         return binary(EQUAL, a, b);

@@ -111,13 +111,23 @@ static spacing spacing_of(node_id offset, int depth)
     return (spacing){zeros < 16 ? (unsigned)zeros : 16, 0};
 }
 
+static bool lies_outside(object target, node_id offset, size_t size)
+{
+    return spacing_of(offset, 8).first + size > target.size ||
+           (is_constant(offset) && nodes[offset].number > target.size);
+}
+
+// An unrolled loop may have passes that no data ever reaches, and those may go anywhere.
+static bool is_unreachable(const path *here, object target, node_id offset, size_t size)
+{
+    return !is_constant(here->is_taken) && lies_outside(target, offset, size);
+}
+
 static spacing reachable(object target, node_id offset, size_t size)
 {
-    spacing places = spacing_of(offset, 8);
-    if (places.first + size > target.size ||
-        (is_constant(offset) && nodes[offset].number > target.size))
+    if (lies_outside(target, offset, size))
         refuse("this access lies outside '%s'", target.name);
-    return places;
+    return spacing_of(offset, 8);
 }
 
 static node_id load_word(path *here, node_id pointer, unsigned width)
@@ -126,6 +136,8 @@ static node_id load_word(path *here, node_id pointer, unsigned width)
     node_id offset = nodes[pointer].in[0];
     if (target.kind == BUFFER)
         return load_global((unsigned)target.start, offset, width);
+    if (is_unreachable(here, target, offset, width / 8))
+        return constant(width, 0);
 
     const cell *cells = target.kind == TABLE ? target.table : here->cells + target.start;
     spacing places = reachable(target, offset, width / 8);
@@ -152,6 +164,8 @@ static void store_word(path *here, node_id pointer, node_id word)
         store_global((unsigned)target.start, offset, word, here->is_taken);
         return;
     }
+    if (is_unreachable(here, target, offset, size))
+        return;
 
     cell *cells = here->cells + target.start;
     spacing places = reachable(target, offset, size);

@@ -98,7 +98,7 @@ static void write_constant(cell *cells, LLVMValueRef contents)
 {
     LLVMTypeRef type = LLVMTypeOf(contents);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (LLVMIsNull(contents) || LLVMIsUndef(contents)) // unwritten cells read as zero
+    if (LLVMIsNull(contents) || LLVMIsUndef(contents)) // the cells start as zeros
         return;
     if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) {
         unsigned count = kind == LLVMArrayTypeKind ? LLVMGetArrayLength(type)
@@ -122,6 +122,8 @@ static node_id table_for(LLVMValueRef global)
     if (!contents || size > MAX_TABLE_SIZE)
         refuse("the table '%s' must be defined here, and be at most 64 KiB", name_of(global));
     cell *cells = oclab_allocate(size, sizeof *cells);
+    for (size_t i = 0; i < size; i++)
+        write_cells(cells + i, constant(8, 0));
     node_id pointer = new_object((object){TABLE, name_of(global), .size = size, .table = cells});
     set_value(global, scalar(pointer));
     write_constant(cells, contents);

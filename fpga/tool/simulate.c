@@ -83,7 +83,8 @@ static size_t compare(const parameter *declared, argument hardware, argument exp
     for (size_t i = 0; i < expected.size; i++)
         if (hardware.bytes[i] != expected.bytes[i])
             oclab_fail("mismatch: byte %zu of '%s' (work-item %zu) is 0x%02X in hardware and "
-                       "0x%02X on OpenCL",
+                       "0x%02X on OpenCL\nhint: what OpenCL leaves undefined may differ: padding, "
+                       "a division by zero, an unset variable",
                        i, declared->name, declared->stride ? i / declared->stride : 0,
                        hardware.bytes[i], expected.bytes[i]);
     return expected.size;

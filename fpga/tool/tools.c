@@ -133,6 +133,7 @@ void compile_design(design *circuit)
         "-cl-std=CL1.2",
         "--target=spir64",
         "-O0",
+        "-fgnu89-inline",
         "-emit-llvm",
         "-c",
         "-gline-tables-only",

@@ -142,7 +142,7 @@ random_kernels_match() {
     refused 5 'by all work-items' 'out[0] = id;'
     refused 5 'two strides' 'out[id] = in[id] + in[2 * id];'
     refused 5 "outside 'a'" 'int a[2] = {1, 2}, i = 2; out[id] = a[i];'
-    refused 1 'recursion' 'out[id] = f(n);' 'int f(int x) { return x ? f(x - 1) : 0; }'
+    refused 1 'recursion' 'out[id] = f(3);' 'inline int f(int x) { return x ? f(x - 1) : 0; }'
     refused 2 'writes nothing' ''
     refused 5 "undeclared identifier 'absent'" 'out[id] = absent;'
 }

@@ -16,7 +16,7 @@ int spoil(record own, int *count)
     return own.values[1];
 }
 
-int first_set(uint bits)
+static inline int first_set(uint bits)
 {
     int i = 0;
     while (i < 6) {
@@ -51,6 +51,15 @@ kernel void features(global const uchar *bytes, global int *in_place, constant i
     default:
         sum ^= shuffle(*shared, convert_uint4(four)).z / 8;
     }
+    int partly[4] = {1, 0, 2, 3};
+    if (four.w & 4)
+        partly[1] = four.x;
+    for (int i = 0; i < 8 && i < (four.z & 3); i++)
+        sum += partly[i];
+    for (int i = 4 * id; i < 4 * id + 4; i++)
+        sum += bytes[i];
+    for (global const uchar *next = bytes + 4 * id, *end = next + 3; next < end;)
+        sum ^= *next++;
     in_place[id] ^= sum + zeros[3];
     if (in_place[id] & 1)
         return;
