@@ -102,7 +102,6 @@ buffers_move_between_nodes_directly() {
 SHARED_FUNCTIONS+=(start_unfinished_work nothing_is_left)
 
 needs_pyopencl() {
-    [[ $(ldd "$BUILD/bin/oclab-cluster") != *asan* ]] || skip "other programs can't load a sanitized driver"
     /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || skip "needs python3-pyopencl"
 }
 

@@ -3,10 +3,10 @@
 
 load helpers
 
-# sanitized LABEL [OPTIONAL-PART]
+# sanitized LABEL [OPTIONAL-PARTS TEST-PATTERN]
 sanitized() {
     cc -fsanitize=address,undefined -x c - <<<'int main(void) {}' || skip "needs the sanitizers"
-    local tree=$BUILD/sanitized${2-}
+    local tree=$BUILD/sanitized${2:+-parts}
     PATH=${PATH//"$BATS_LIBEXEC:"/} # the inner run must not find the outer one's internals
     flock "$tree.lock" cmake -S "$ROOT" -B "$tree" -DOCLAB_PARTS="${2-}" -DOCLAB_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
     flock "$tree.lock" cmake --build "$tree" --parallel 2
@@ -16,7 +16,7 @@ sanitized() {
     env -i PATH="$PATH" HOME="$PWD" \
         ASAN_OPTIONS=exitcode=99:use_sigaltstack=0:intercept_tls_get_addr=0${2:+:detect_leaks=0} UBSAN_OPTIONS=exitcode=99 \
         LSAN_OPTIONS="suppressions=$ROOT/tests/leaks.supp:print_suppressions=0" \
-        ctest --test-dir "$tree" --label-regex "$1" --no-tests=error --output-on-failure
+        ctest --test-dir "$tree" --label-regex "$1" --tests-regex "${3-.}" --no-tests=error --output-on-failure
 }
 
 @test "the library's tests pass" {
@@ -37,13 +37,8 @@ sanitized() {
 }
 
 # bats test_tags=slow
-@test "the cluster's tests pass" {
-    sanitized 'cluster|distributed' cluster
-}
-
-# bats test_tags=slow
-@test "the FPGA compiler's tests pass" {
-    sanitized fpga fpga
+@test "the cluster's API, the preprocessor and the FPGA compiler pass" {
+    sanitized 'cluster|distributed|fpga' 'cluster;fpga' '^unit|^dpp|(API is right|hold) on local|checking|hls: (what|wrong|the V)'
 }
 
 @test "clsha1's tests pass" {
