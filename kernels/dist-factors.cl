@@ -14,5 +14,6 @@ kernel void count_divisors(ulong n, __distributed uint *group_counts __writes(gr
 
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): this work-item set it above
         group_counts[get_group_id(0)] = count;
 }

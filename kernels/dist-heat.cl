@@ -4,7 +4,7 @@
 // Two hot bars on a cold plate.
 kernel void warm_up(__distributed float *plate __writes(row(width)), int width, int height)
 {
-    long x = get_global_id(0), y = get_global_id(1);
+    long x = (long)get_global_id(0), y = (long)get_global_id(1);
     bool in_upright = 10 * x / width == 2 && 8 * y / height > 0 && 8 * y / height < 7;
     bool in_flat = 8 * y / height == 4 && 10 * x / width > 4 && 10 * x / width < 9;
     if (x < width)
@@ -14,7 +14,7 @@ kernel void warm_up(__distributed float *plate __writes(row(width)), int width, 
 kernel void diffuse(__distributed const float *before __reads(row(width) + halo(width)),
                     __distributed float *after __writes(row(width)), int width, int height)
 {
-    long x = get_global_id(0), y = get_global_id(1), here = y * width + x;
+    long x = (long)get_global_id(0), y = (long)get_global_id(1), here = y * width + x;
     if (x >= width) // the launch is padded to whole work-groups
         return;
 

@@ -13,7 +13,7 @@ kernel void mirror(__distributed const int *in, __distributed int *out __writes(
 kernel void add_neighbours(__distributed const int *in __reads(halo(reach)),
                            __distributed int *out __writes(own), int reach)
 {
-    long i = get_global_id(0), count = get_global_size(0);
+    long i = (long)get_global_id(0), count = (long)get_global_size(0);
     out[i] = (i >= reach ? in[i - reach] : 0) + (i + reach < count ? in[i + reach] : 0);
 }
 

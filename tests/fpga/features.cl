@@ -30,7 +30,7 @@ static inline int first_set(uint bits)
 kernel void features(global const uchar *bytes, global int *in_place, constant int4 *shared,
                      global short *out, short2 pair)
 {
-    int id = get_global_id(0);
+    int id = (int)get_global_id(0);
     uchar left = id > 0 ? bytes[4 * id - 1] : 0;
     uchar4 four = vload4(id, bytes);
     record chosen = defaults[four.x & 1];
