@@ -27,6 +27,7 @@ sanitized() {
     sanitized assignments
 }
 
+# bats test_tags=slow
 @test "the patterns' tests pass" {
     sanitized patterns
 }
@@ -41,6 +42,7 @@ sanitized() {
     sanitized 'cluster|distributed|fpga' 'cluster;fpga' '^unit|^dpp|(API is right|hold) on local|checking|hls: (what|wrong|the V)'
 }
 
+# bats test_tags=slow
 @test "clsha1's tests pass" {
     sanitized sha1
 }
