@@ -23,6 +23,7 @@ sanitized() {
     sanitized library
 }
 
+# bats test_tags=slow
 @test "the assignments' tests pass" {
     sanitized assignments
 }
