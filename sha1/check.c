@@ -5,9 +5,12 @@
 #include <errno.h>
 #include <string.h>
 
+enum { LONGEST_LINE = 64 << 10 }; // Linux opens no path of over 4 KiB
+
 typedef struct {
     check_options options;
     unsigned long long listed, malformed, matched, mismatched, unreadable;
+    bool left_unchecked; // a line that may have had a digest
 } tally;
 
 typedef struct {
@@ -40,39 +43,72 @@ static void judge(const file_job *job, void *note, void *context)
     free(listed);
 }
 
+// Returns the length without the line's end: LF, CRLF, or the NUL of --zero. That is -1 if there
+// are no more lines, and over LONGEST_LINE for a line whose rest stays unread.
+static long read_line(FILE *list, char line[LONGEST_LINE + 3])
+{
+    long length = 0;
+    int next;
+    while ((next = getc_unlocked(list)) != EOF && next != '\n') {
+        line[length++] = (char)next;
+        if (length > LONGEST_LINE + 1)
+            return length;
+    }
+    if (next == EOF && (length == 0 || ferror(list)))
+        return -1;
+    length -= length > 0 && (line[length - 1] == '\r' || line[length - 1] == '\0');
+    line[length] = '\0';
+    return length;
+}
+
+static void queue_entry(file_queue *queue, const char *name, digest expected)
+{
+    entry *listed = oclab_allocate(1, sizeof *listed + strlen(name) + 1);
+    listed->expected = expected;
+    memcpy(listed->name, name, strlen(name) + 1);
+    queue_file(queue, listed->name, listed);
+}
+
+static void note_line(const char *path, unsigned long long number, file_queue *queue,
+                      const char *problem)
+{
+    flush_files(queue);
+    oclab_note("%s: %llu: %s", oclab_quote(path).text, number, problem);
+}
+
 static void read_list(FILE *list, const char *path, file_queue *queue, tally *totals)
 {
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t length;
-    for (unsigned long long number = 1; (length = getline(&line, &capacity, list)) > 0; number++) {
-        length -= line[length - 1] == '\n';
-        length -= length > 0 && line[length - 1] == '\r';
-        line[length] = '\0';
-        if (length == 0 || line[0] == '#')
+    static char buffer[LONGEST_LINE + 3];
+    long length;
+    for (unsigned long long number = 1; (length = read_line(list, buffer)) >= 0; number++) {
+        if (length > LONGEST_LINE) {
+            note_line(path, number, queue, "the line is too long: the limit is 64 KiB");
+            totals->left_unchecked = true;
+            break;
+        }
+        char *line = buffer;
+        while (strncmp(line, "\uFEFF", 3) == 0) // lists that were joined keep their marks
+            line += 3;
+        size_t size = (size_t)(buffer + length - line);
+        if (size == 0 || line[0] == '#')
             continue;
 
+        bool must_be_checked = could_hold_digest(line, size);
         digest expected;
-        const char *name = parse_checksum_line(line, (size_t)length, &expected);
+        const char *name = parse_checksum_line(line, size, &expected);
         if (name && !(strcmp(name, "-") == 0 && strcmp(path, "-") == 0)) {
-            entry *listed = oclab_allocate(1, sizeof *listed + strlen(name) + 1);
-            listed->expected = expected;
-            memcpy(listed->name, name, strlen(name) + 1);
             totals->listed++;
-            queue_file(queue, listed->name, listed);
+            queue_entry(queue, name, expected);
             continue;
         }
         totals->malformed++;
-        if (totals->options.verbosity == SAY_ALL_AND_WARN) {
-            flush_files(queue);
-            oclab_note("%s: %llu: improperly formatted SHA1 checksum line", oclab_quote(path).text,
-                       number);
-        }
+        totals->left_unchecked |= must_be_checked;
+        if (must_be_checked && totals->options.verbosity != SAY_NOTHING)
+            note_line(path, number, queue, "NOT CHECKED: improperly formatted SHA1 checksum line");
+        else if (totals->options.verbosity == SAY_ALL_AND_WARN)
+            note_line(path, number, queue, "improperly formatted SHA1 checksum line");
     }
     flush_files(queue);
-    if (!feof(list))
-        oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
-    free(line);
 }
 
 static void warn(unsigned long long count, const char *one, const char *many, const char *problem)
@@ -89,9 +125,10 @@ bool check_list(const char *path, check_options options)
     tally totals = {.options = options};
     file_queue queue = {.report = judge, .context = &totals};
     read_list(list, path, &queue, &totals);
+    bool is_broken = ferror(list); // the stream has said how
     fclose(list);
 
-    if (totals.listed == 0) {
+    if (totals.listed == 0 && !is_broken) {
         oclab_note("%s: no properly formatted checksum lines found", oclab_quote(path).text);
     } else if (options.verbosity != SAY_NOTHING) {
         warn(totals.malformed, "line is", "lines are", "improperly formatted");
@@ -100,6 +137,6 @@ bool check_list(const char *path, check_options options)
         if (options.ignore_missing && totals.matched == 0)
             oclab_note("%s: no file was verified", oclab_quote(path).text);
     }
-    return totals.matched > 0 && totals.mismatched == 0 && totals.unreadable == 0 &&
-           !(options.strict && totals.malformed > 0);
+    return totals.matched > 0 && totals.mismatched == 0 && totals.unreadable == 0 && !is_broken &&
+           !totals.left_unchecked && !(options.strict && totals.malformed > 0);
 }

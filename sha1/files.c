@@ -83,7 +83,7 @@ FILE *open_text(const char *path)
     if (!file.error && fstat(file.fd, &status) == 0 && S_ISDIR(status.st_mode))
         file.error = EISDIR;
     if (!file.error)
-        return oclab_text_stream_of(file.fd, path);
+        return oclab_text_stream_to_report(file.fd, path);
     report_unreadable(path, file.error);
     close_file(file);
     return NULL;

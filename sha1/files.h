@@ -24,7 +24,8 @@ typedef struct {
 void queue_file(file_queue *queue, const char *path, void *note);
 void flush_files(file_queue *queue);
 
-// Opens a list or the input of --lines. Returns NULL after a message if it can't be read.
+// Opens a list or the input of --lines. Returns NULL after a message if it can't be opened. A
+// later error gives a message too, and shows in ferror().
 FILE *open_text(const char *path);
 
 void report_unreadable(const char *path, int error);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char blanks[] = " \t";
 // In a name, special[i] is written as a backslash and escapes[i].
@@ -21,15 +22,34 @@ void write_hex(char *text, const digest *value)
     }
 }
 
+// A terminal obeys control characters, so a name could erase its FAILED or forge an OK.
+static int hidden_bytes(const char *name)
+{
+    int size = oclab_control_size(name);
+    return size > 0 && isatty(STDOUT_FILENO) ? size : 0;
+}
+
+static bool needs_escapes(const char *name)
+{
+    for (; *name; name++)
+        if (strchr(special, *name) || hidden_bytes(name))
+            return true;
+    return false;
+}
+
 static void print_name(const char *name, bool escaped)
 {
-    for (; *name; name++) {
+    while (*name) {
         const char *found = escaped ? strchr(special, *name) : NULL;
+        int hidden = hidden_bytes(name);
         if (found) {
-            putchar('\\');
-            putchar(escapes[found - special]);
+            printf("\\%c", escapes[found - special]);
+            name++;
+        } else if (hidden) {
+            for (int i = 0; i < hidden; i++)
+                printf("\\x%02X", (unsigned char)*name++);
         } else {
-            putchar(*name);
+            putchar(*name++);
         }
     }
 }
@@ -39,7 +59,7 @@ void print_checksum_line(const char *name, const digest *value, line_style style
     char hex[HEX_SIZE + 1] = {0};
     write_hex(hex, value);
 
-    bool escaped = !style.zero && strpbrk(name, special);
+    bool escaped = !style.zero && needs_escapes(name);
     if (escaped) // a leading backslash says that the name has escapes
         putchar('\\');
     if (style.tagged)
@@ -54,7 +74,7 @@ void print_checksum_line(const char *name, const digest *value, line_style style
 
 void print_verdict(const char *name, const char *verdict)
 {
-    bool escaped = strpbrk(name, special); // as in sha1sum 9.4; 9.1 escapes only for a newline
+    bool escaped = needs_escapes(name); // as in sha1sum 9.4; 9.1 escapes only for a newline
     if (escaped)
         putchar('\\');
     print_name(name, escaped);
@@ -81,8 +101,6 @@ static char *finish_name(char *name, char *end, bool escaped)
 
     char *to = name;
     for (const char *from = name; from < end; from++) {
-        if (*from == '\0')
-            return NULL;
         if (*from != '\\') {
             *to++ = *from;
             continue;
@@ -136,6 +154,8 @@ static char *parse_untagged(char *text, char *end, bool escaped, digest *value)
 
 char *parse_checksum_line(char *line, size_t length, digest *value)
 {
+    if (strlen(line) != length) // no name has a NUL in it
+        return NULL;
     char *text = line + strspn(line, blanks);
     bool escaped = *text == '\\';
     if (escaped)
@@ -143,4 +163,16 @@ char *parse_checksum_line(char *line, size_t length, digest *value)
     if (strncmp(text, "SHA1", 4) == 0)
         return parse_tagged(text + 4, line + length, escaped, value);
     return parse_untagged(text, line + length, escaped, value);
+}
+
+bool could_hold_digest(const char *line, size_t length)
+{
+    enum { TELLING_RUN = 16 }; // a digest with one wrong character still has 20 in a row
+    size_t run = 0;
+    for (size_t i = 0; i < length && run < TELLING_RUN; i++) {
+        unsigned char next = (unsigned char)line[i];
+        bool is_other_encoding = next == '\0' || !isascii(next);
+        run = isxdigit(next) || is_other_encoding ? run + 1 : 0;
+    }
+    return run == TELLING_RUN;
 }

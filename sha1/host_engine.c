@@ -21,10 +21,13 @@ static EVP_MD_CTX *new_context(void)
 
 static digest hash_stream(stream_reader *read, void *source)
 {
+    static _Thread_local unsigned char *buffer; // too large for the stack of an OpenMP thread
+    if (!buffer)
+        buffer = oclab_allocate(READ_SIZE, 1);
+
     EVP_MD_CTX *context = new_context();
-    unsigned char buffer[READ_SIZE];
     size_t size;
-    while ((size = read(source, buffer, sizeof buffer)) > 0)
+    while ((size = read(source, buffer, READ_SIZE)) > 0)
         require(EVP_DigestUpdate(context, buffer, size));
 
     digest result;

@@ -117,7 +117,7 @@ bool hash_lines(const char *path)
     if ((strcmp(path, "-") == 0 ? fstat(0, &status) : stat(path, &status)) == 0)
         in->size = (unsigned long long)status.st_size;
 
-    while (!feof(stream) || in->start < in->end) {
+    while (!ferror(stream) && (!feof(stream) || in->start < in->end)) {
         size_t count = 0;
         while (count < MOST_LINES && take_line(in, &in->lines[count]))
             count++;
@@ -128,10 +128,11 @@ bool hash_lines(const char *path)
         } else { // the buffer is full, and has no newline
             in->in_long_line = true;
             in->digests[0] = engine_for_streams()->hash_stream(read_long_line, in);
-            print_digests(in, 1);
+            print_digests(in, ferror(stream) ? 0 : 1);
         }
     }
+    bool succeeded = !ferror(stream);
     fclose(stream);
     free(in);
-    return true;
+    return succeeded;
 }

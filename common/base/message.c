@@ -60,6 +60,14 @@ void oclab_flush(void)
         oclab_fail("cannot write to standard output");
 }
 
+int oclab_control_size(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] <= 0x9F)
+        return 2;
+    return (bytes[0] > 0 && bytes[0] < ' ') || bytes[0] == 0x7F;
+}
+
 oclab_quoted oclab_quote(const char *text)
 {
     enum { SHOWN = 200 };
@@ -71,7 +79,10 @@ oclab_quoted oclab_quote(const char *text)
         int continues_character = (*next & 0xC0) == 0x80;
         if (end - quoted.text >= SHOWN + (continues_character ? 3 : 0))
             break;
-        if (*next < ' ' || *next == 0x7F)
+        int control_size = oclab_control_size((const char *)next);
+        if (control_size == 2)
+            end += snprintf(end, sizeof "\\x00", "\\x%02X", *next++);
+        if (control_size > 0)
             end += snprintf(end, sizeof "\\x00", "\\x%02X", *next);
         else
             *end++ = (char)*next;

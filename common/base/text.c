@@ -18,7 +18,7 @@ typedef struct {
 
 struct oclab_text {
     int fd;
-    bool ended;
+    bool ended, survives_errors, failed;
     const char *name;
     const char *encoding;
     iconv_t converter;
@@ -38,6 +38,17 @@ static const struct {
     {"UTF-16BE", "\xFE\xFF", 2},
 };
 
+// `problem` is a new string.
+static void give_up(oclab_text *text, char *problem)
+{
+    if (!text->survives_errors)
+        oclab_fail("%s", problem);
+    if (!text->failed)
+        oclab_note("%s", problem);
+    free(problem);
+    text->failed = text->ended = true;
+}
+
 static size_t read_bytes(oclab_text *text, void *buffer, size_t capacity)
 {
     while (!text->ended) {
@@ -49,7 +60,7 @@ static size_t read_bytes(oclab_text *text, void *buffer, size_t capacity)
         else if (errno == EAGAIN) // we inherited a non-blocking descriptor
             poll(&(struct pollfd){.fd = text->fd, .events = POLLIN}, 1, -1);
         else if (errno != EINTR)
-            oclab_fail("cannot read %s: %s", text->name, strerror(errno));
+            give_up(text, oclab_format("cannot read %s: %s", text->name, strerror(errno)));
     }
     return 0;
 }
@@ -75,11 +86,12 @@ static bool starts_with(oclab_text *text, const char *mark, size_t size)
     return true;
 }
 
-oclab_text *oclab_text_open(int fd, const char *name, bool raw)
+static oclab_text *open_text(int fd, const char *name, bool raw, bool survives_errors)
 {
     oclab_text *text = oclab_allocate(1, sizeof *text);
     text->fd = fd;
     text->name = name;
+    text->survives_errors = survives_errors;
 
     for (size_t i = 0; !raw && i < sizeof marks / sizeof *marks; i++) {
         if (starts_with(text, marks[i].bytes, marks[i].size)) {
@@ -92,6 +104,21 @@ oclab_text *oclab_text_open(int fd, const char *name, bool raw)
         }
     }
     return text;
+}
+
+oclab_text *oclab_text_open(int fd, const char *name, bool raw)
+{
+    return open_text(fd, name, raw, false);
+}
+
+oclab_text *oclab_text_open_to_report(int fd, const char *name)
+{
+    return open_text(fd, name, false, true);
+}
+
+bool oclab_text_failed(const oclab_text *text)
+{
+    return text->failed;
 }
 
 const char *oclab_text_encoding(const oclab_text *text)
@@ -112,8 +139,9 @@ static bool convert_more(oclab_text *text)
             iconv(text->converter, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ;
         text->converted += input->end - input->start - left;
         if (invalid)
-            oclab_fail("%s starts like %s, but has an invalid character at byte %llu", text->name,
-                       text->encoding, text->converted);
+            give_up(text,
+                    oclab_format("%s starts like %s, but has an invalid character at byte %llu",
+                                 text->name, text->encoding, text->converted));
 
         memmove(input->bytes, from, left); // the start of a character whose end is still to come
         input->start = text->output.start = 0;
@@ -124,8 +152,8 @@ static bool convert_more(oclab_text *text)
 
         input->end += read_bytes(text, input->bytes + left, BLOCK - left);
         if (text->ended && left > 0)
-            oclab_fail("%s starts like %s, but ends in the middle of a character", text->name,
-                       text->encoding);
+            give_up(text, oclab_format("%s starts like %s, but ends in the middle of a character",
+                                       text->name, text->encoding));
         if (text->ended)
             return false;
     }

@@ -16,6 +16,7 @@ typedef struct {
     int fd;
     char *name;
     oclab_text *text;
+    bool survives_errors;
     char head[sizeof utf8_mark]; // bytes read in search of a mark, if they weren't one
     size_t head_size, head_used;
 } source;
@@ -35,11 +36,14 @@ static ssize_t read_source(void *cookie, char *buffer, size_t capacity)
 {
     source *from = cookie;
     if (!from->text) { // not before the first read, which may have to follow a prompt
-        from->text = oclab_text_open(from->fd, from->name, false);
+        from->text = from->survives_errors ? oclab_text_open_to_report(from->fd, from->name)
+                                           : oclab_text_open(from->fd, from->name, false);
         skip_utf8_mark(from);
     }
-    if (from->head_used == from->head_size)
-        return (ssize_t)oclab_text_read(from->text, buffer, capacity);
+    if (from->head_used == from->head_size) {
+        size_t count = oclab_text_read(from->text, buffer, capacity);
+        return count == 0 && oclab_text_failed(from->text) ? -1 : (ssize_t)count;
+    }
     *buffer = from->head[from->head_used++];
     return 1;
 }
@@ -56,10 +60,11 @@ static int close_source(void *cookie)
     return 0;
 }
 
-FILE *oclab_text_stream_of(int fd, const char *path)
+static FILE *open_stream(int fd, const char *path, bool survives_errors)
 {
     source *from = oclab_allocate(1, sizeof *from);
     from->fd = fd;
+    from->survives_errors = survives_errors;
     from->name = oclab_format("%s", fd == STDIN_FILENO ? "standard input" : oclab_quote(path).text);
 
     cookie_io_functions_t functions = {.read = read_source, .close = close_source};
@@ -67,6 +72,16 @@ FILE *oclab_text_stream_of(int fd, const char *path)
     if (!stream)
         oclab_fail("cannot read %s: %s", from->name, strerror(errno));
     return stream;
+}
+
+FILE *oclab_text_stream_of(int fd, const char *path)
+{
+    return open_stream(fd, path, false);
+}
+
+FILE *oclab_text_stream_to_report(int fd, const char *path)
+{
+    return open_stream(fd, path, true);
 }
 
 FILE *oclab_text_stream(const char *path)

@@ -106,23 +106,28 @@ lines_match() {
     sha1sum file | cmp - out
 }
 
+# write_list TEMPLATE: in the file `list`, with H for the digest of the file f, and X for a wrong one.
+write_list() {
+    local sum text
+    sum=$(sha1sum <f | cut -c1-40)
+    text=${1//H/$sum}
+    text=${text//S${sum}A/SHA}
+    printf '%b' "${text//X/${sum/3/4}}" >list
+}
+
 @test "check lists of every kind get sha1sum's verdict" {
     echo a | tee f ' f' >input
     mkdir folder
-    sum=$(sha1sum <f | cut -c1-40)
     while read -r template; do
-        text=${template//H/$sum}
-        text=${text//S${sum}A/SHA}
-        printf '%b' "${text//X/${sum/3/4}}" >list
+        write_list "$template"
         for options in -c -cw '-c --strict' '-c --quiet' '-c --status' '-c --ignore-missing' '-c --status -w'; do
             read -ra words <<<"$options"
             like_sha1sum "${words[@]}" list
         done
     done <<'END'
 H  f\nH *f\nH  f
-H  f\r\n\r\n# comment\r\nSHA1 (f) = H\r\n
+H  f\r\n\r\n# X  f\r\nSHA1 (f) = H\r\n
 H f\nH  f\n
-H  f\nH f\n
 \x20 H\tf\n
 SHA1(f)= H\nSHA1 (f)\t=\tH\n
 SHA1 (f) = H \nSHA1 f = H\nSHA1 (f) H\nSHA1 () = H\nMD5 (f) = H\n
@@ -131,24 +136,110 @@ H  absent\nH  f\n
 H  absent\n
 H  folder\n
 H  -\n
-rubbish\nH  f\n \nH0  f\nH\n
-\\H  f\\q\n\\H  f\\\n\\H  f\n
+H  f\0
+-----BEGIN PGP SIGNED MESSAGE-----\nhash: SHA256\n\nH  f\n \niQIzBAEBCAAdFiEE\n=Ab3d\n
+Pr\xC3\xBCfsummen:\nH  f\n
 H  \n
 rubbish\n
 
 END
-    echo "${sum^^}  f" >list
+    write_list 'H  f\n'
+    sed -i 's/^[^ ]*/\U&/' list
     like_sha1sum -c absent folder list list
-    printf '%s\n' "$sum  f" "$sum  -" >input
+    write_list 'H  f\nH  -\n'
+    cp list input
     like_sha1sum -c --strict
 }
 
-@test "a check list saved on Windows works" {
+@test "a line that may hold a digest is checked, or the list fails" {
     echo a >f
-    { printf '\xEF\xBB\xBF' && sha1sum f; } >list
+    while read -r template; do
+        write_list "H  f\n$template"
+        fails 1 "'list': 2: NOT CHECKED" clsha1 -c --ignore-missing list
+        fails 1 '' clsha1 -c --status list
+        [ -z "$(last_stderr)" ]
+    done <<'END'
+X f\n
+X0  f\n
+X\n
+\\X  f\\q\n
+\\X  f\\\n
+SHA1 (f) = X \n
+MD5 (f) = 00112233445566778899aabbccddeeff\n
+0011223344556677889OO112233445566778899a  f\n
+H  f\x00X  f\x00
+END
+}
+
+@test "lists saved on Windows are checked, alone and joined" {
+    echo a >f
+    write_list 'H  f\r\n' && mv list good
+    write_list 'X  f\r\n' && mv list wrong
+    marked() { { printf '\xEF\xBB\xBF' && cat "$2"; } | iconv -f UTF-8 -t "$1"; }
+    encodings=(UTF-8 UTF-16LE UTF-16BE UTF-32LE)
+    for first in "${encodings[@]}"; do
+        { marked "$first" good && marked "$first" good; } >list
+        passes_check
+        { marked "$first" good && marked "$first" wrong; } >list
+        run -1 --separate-stderr clsha1 -c list
+        [ "$output" = $'f: OK\nf: FAILED' ]
+        for second in "${encodings[@]}"; do
+            { marked "$first" good && marked "$second" wrong; } >list
+            run -1 clsha1 -c list
+        done
+    done
+}
+
+@test "one changed byte never hides a wrong digest" {
+    echo a >f
+    write_list 'H  f\nX  f\n'
+    for place in $(seq 44 87); do
+        cp list damaged
+        random_bytes "$place" 1 | tr '#3' '%%' | dd of=damaged bs=1 seek="$place" conv=notrunc status=none
+        run -1 clsha1 -c damaged
+    done
+}
+
+@test "a list that cannot be read fails, and the next is still checked" {
+    echo a >f
+    sha1sum f >good
+    { iconv -t UTF-16LE <<<$'\xEF\xBB\xBF'"$(cat good)" -f UTF-8 && printf '\x00\xDCa\x00'; } >invalid
+    head -c -3 invalid >unfinished
+    for bad in invalid unfinished /proc/self/mem /dev/zero; do
+        run -1 --separate-stderr clsha1 -c "$bad" good
+        contains "$stderr" "'$bad'"
+        [ "${lines[-1]}" = 'f: OK' ]
+    done
+    run -1 --separate-stderr clsha1 --lines invalid f
+    [ "${lines[-1]}" = "$(printf a | sha1sum | cut -c1-40)" ]
+}
+
+@test "a line of a list may have 64 KiB" {
+    echo a >f
+    { printf '#%065535d\r\n' 0 && sha1sum f; } >list
     passes_check
-    sha1sum f | sed 's/$/\r/' | iconv -t UTF-16 >list
-    passes_check
+    fails 1 '2: the line is too long: the limit is 64 KiB' clsha1 -c < <(sha1sum f && printf '#%065536d\n' 0)
+    fails 1 'the limit is 64 KiB' clsha1 -c < <(yes | tr -d '\n')
+}
+
+@test "a terminal is shown the control characters in a name" {
+    needs script
+    for name in $'f: OK\e[8m' $'g\xC2\x9B2K\b\a'; do echo a >"$name"; done
+    sha1sum -- * >.list
+    like_sha1sum -- f* g*
+    like_sha1sum -c .list
+    contains "$(on_terminal 'clsha1 f*')" '  f: OK\x1B[8m'
+    echo b | tee f* >/dev/null
+    rm g*
+    run -1 on_terminal 'clsha1 -c .list'
+    contains "$output" '\f: OK\x1B[8m: FAILED'
+    contains "$output" '\g\xC2\x9B2K\x08\x07: FAILED open or read'
+    [[ $output != *@($'\e[8m'|$'\x9B'|$'\b')* ]]
+}
+
+@test "small thread stacks are enough" {
+    random_bytes 4 3000000 | split -b 30000
+    OMP_NUM_THREADS=4 OMP_STACKSIZE=32K each_engine like_sha1sum x*
 }
 
 @test "options that conflict fail as in sha1sum" {

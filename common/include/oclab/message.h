@@ -35,6 +35,9 @@ typedef struct {
 } oclab_quoted;
 oclab_quoted oclab_quote(const char *text);
 
+// How many bytes at the start of UTF-8 `text` a terminal would obey and not show: 0, 1 or 2.
+int oclab_control_size(const char *text);
+
 OCLAB_END_C
 
 #endif

@@ -14,6 +14,10 @@ typedef struct oclab_text oclab_text;
 // Reads from `fd`, which stays the caller's. `name` is for messages. `raw` turns decoding off.
 oclab_text *oclab_text_open(int fd, const char *name, bool raw);
 
+// The same, but an error only prints its message and ends the text, so the program can go on.
+oclab_text *oclab_text_open_to_report(int fd, const char *name);
+bool oclab_text_failed(const oclab_text *text);
+
 // "UTF-16LE" or the like if the text is being converted, else NULL.
 const char *oclab_text_encoding(const oclab_text *text);
 
@@ -27,6 +31,9 @@ __attribute__((returns_nonnull)) FILE *oclab_text_stream(const char *path);
 
 // The same for a file that is open. Closing the stream closes `fd`, unless that is stdin.
 __attribute__((returns_nonnull)) FILE *oclab_text_stream_of(int fd, const char *path);
+
+// The same again, but an error prints its message and sets ferror(), and the program goes on.
+__attribute__((returns_nonnull)) FILE *oclab_text_stream_to_report(int fd, const char *path);
 
 // A whole text file as a new string. Fails if it has a NUL or more than `limit` bytes.
 __attribute__((returns_nonnull)) char *oclab_text_load(const char *path, size_t limit);
