@@ -1,5 +1,8 @@
 // Parallel search for a root: bisection, with many cuts at once instead of one.
-#include "expression.h"
+// The lesson is here, in search.c and in kernels/throot.cl. parse.c and expression.c turn
+// --function into code, and judge.c makes sure that what the search found is a root.
+#include "judge.h"
+#include "parse.h"
 #include "search.h"
 #include <float.h>
 #include <math.h>
@@ -91,39 +94,49 @@ static bool root_is_at_right_end(searcher *search, interval last)
     return last.f_right > 0 ? just_inside <= 0 : just_inside >= 0;
 }
 
-// At a pole the sign changes too. Followed to the last digit, f grows there instead of vanishing.
-static void reject_pole(searcher *search, interval first, interval last)
+// The number that the user will see.
+static long double rounded(double root, int digits)
 {
-    interval closest = iterate(search, last, LLONG_MAX, 256, false);
-    double ordinary = fmax(1e3, fmin(fabs(first.f_left), fabs(first.f_right)));
-    if (fmin(fabs(closest.f_left), fabs(closest.f_right)) > ordinary)
-        oclab_fail("the sign changes at x = %g, but that is a pole, not a root", closest.right);
+    char *text = oclab_format("%.*f", digits, root);
+    long double shown = strtold(text, NULL);
+    free(text);
+    return shown;
 }
 
 // A function that has underflowed is zero too, but not at one point alone.
-static double root_at_end(searcher *search, interval first)
+static double root_at_end(searcher *search, const expression *f, interval first, int digits)
 {
     double margin = (first.right - first.left) / 1024;
     interval inner = measure(search, first.left + margin, first.right - margin);
     bool at_left = first.f_left == 0;
-    if ((at_left ? inner.f_left : inner.f_right) == 0)
+    double end = at_left ? first.left : first.right;
+    if ((at_left ? inner.f_left : inner.f_right) == 0 ||
+        !vanishes_at(f, end, precision_at(search, end), pow(10, -digits)))
         oclab_fail("no sign change: f is 0, or too small to tell from 0, all around x = %g\n"
                    "hint: choose another --interval",
-                   at_left ? first.left : first.right);
-    return at_left ? first.left : first.right;
+                   end);
+    require_digits(search, digits, end);
+    return end;
 }
 
-static double find_root(searcher *search, interval first, long long iterations, cl_uint parts)
+static double find_root(searcher *search, const expression *f, interval first, long long iterations,
+                        cl_uint parts, int digits)
 {
     if (first.f_left == 0 || first.f_right == 0)
-        return root_at_end(search, first);
+        return root_at_end(search, f, first, digits);
     if ((first.f_left > 0) == (first.f_right > 0))
         oclab_fail("no sign change: f(%g) = %g and f(%g) = %g\nhint: choose another --interval",
                    first.left, first.f_left, first.right, first.f_right);
 
     interval last = iterate(search, first, iterations, parts, trace);
-    reject_pole(search, first, last);
-    return root_is_at_right_end(search, last) ? last.right : last.left;
+    double root = root_is_at_right_end(search, last) ? last.right : last.left;
+    require_digits(search, digits, root);
+
+    // However few iterations were asked for, the verdict needs the device's narrowest interval.
+    interval closest = iterate(search, last, LLONG_MAX, 256, false);
+    claim answer = {rounded(root, digits), last.right - last.left + pow(10, -digits)};
+    require_root(f, first, closest, answer);
+    return root;
 }
 
 int main(int argc, char **argv)
@@ -133,7 +146,8 @@ int main(int argc, char **argv)
     cl_uint parts = (cl_uint)oclab_integer("NSUBINTERVALS", operands[1], 1, MOST_PARTS);
     int digits = (int)oclab_integer("the number of digits", digits_text, 0, INT_MAX);
     interval given = parse_range();
-    char *definition = translate_expression(function);
+    expression *f = parse_expression(function);
+    char *definition = write_opencl(f);
 
     searcher search = searcher_open(definition);
     require_digits(&search, digits, 0);
@@ -142,12 +156,13 @@ int main(int argc, char **argv)
                    oclab_quote(range).text);
 
     oclab_progress_start("searching", 0);
-    double root = find_root(&search, measure(&search, given.left, given.right), iterations, parts);
+    interval first = measure(&search, given.left, given.right);
+    double root = find_root(&search, f, first, iterations, parts, digits);
     oclab_progress_stop();
 
-    require_digits(&search, digits, root);
     printf("%.*f\n", digits, fabs(root) < pow(10, -digits) / 2 ? 0 : root); // never "-0.000000"
     searcher_close(&search);
     free(definition);
+    free(f);
     return 0;
 }

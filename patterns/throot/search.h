@@ -1,4 +1,4 @@
-// One step of the search: the host for kernels/throot.cl. main.c repeats it, and judges the result.
+// One step of the search: the host for kernels/throot.cl. main.c repeats it.
 #ifndef THROOT_SEARCH_H
 #define THROOT_SEARCH_H
 

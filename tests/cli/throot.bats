@@ -72,6 +72,53 @@ finds() {
     fails 1 'no sign change' throot --function 'exp(-x)' --interval 0,1000 10 10
 }
 
+@test "a jump, a pole or an underflow is no root, whatever its size" {
+    for doubles in 1 0; do
+        export OCLAB_DOUBLES=$doubles
+        fails 1 'a jump, not a root' throot --function 'x+floor(x)-1.5' --interval 0,2 30 100
+        fails 1 'too small to tell from 0' throot --function 'x^99' --interval -1,1 10 10
+        fails 1 'a pole' throot --function '1e-14/(x-0.3)' 10 10
+    done
+}
+
+@test "a root is found however steep or flat f is" {
+    finds 0.3 'cbrt(x - 0.3)'
+    finds 0.3 'atan(1e12 * (x - 0.3))'
+    finds 0.3 '1e-200 * (x - 0.3)'
+    finds 2 '6 * (x - 2)^5' --interval -1e4,1e4
+    [ "$(throot --function 'exp(x) - 1 - x - x^2/2' --interval -1,1 30 100)" = 0.000000 ]
+}
+
+# random_problems SEED: lines of KIND|PLACE|FUNCTION. The sign changes only at PLACE, between 0 and 1.
+random_problems() {
+    awk -v seed="$1" 'BEGIN {
+        srand(seed)
+        for (i = 0; i < 6; i++) {
+            place = sprintf("%.6f", 0.05 + 0.9 * rand())
+            scale = sprintf("%s1e%d", rand() < 0.5 ? "-" : "", 200 * rand() - 100)
+            d = "(x - " place ")"
+            printf "root|%s|%s * %s * exp(%.2f * x)\n", place, scale, d, 20 * rand() - 10
+            printf "power|%s|%s * %s^%d\n", place, scale, d, 3 + 2 * int(50 * rand() ^ 2)
+            printf "pole|%s|%s / %s^%d\n", place, scale, d, 1 + 2 * int(3 * rand())
+            printf "jump|%s|%s * (%s + 1e-%d * (floor(%s) + 0.5))\n", place, scale, d, 12 * rand(), d
+        }
+    }'
+}
+
+@test "random roots, powers, poles and jumps get their verdict at any scale" {
+    while IFS='|' read -r kind place text; do
+        echo "$text"
+        case $kind in
+        root) [ "$(throot --function "$text" 10 100)" = "$place" ] ;;
+        power) # a high one underflows, and may be refused
+            answer=$(throot --function "$text" 10 100 2>message) || grep 'too small to tell from 0' message
+            [ "${answer:-$place}" = "$place" ]
+            ;;
+        *) fails 1 "a $kind, not a root" throot --function "$text" 10 100 ;;
+        esac
+    done < <(random_problems 1)
+}
+
 @test "bad arguments are refused before OpenCL is touched" {
     hide_drivers
     fails 2 'missing operand' throot 10
