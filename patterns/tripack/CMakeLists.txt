@@ -1,6 +1,6 @@
 oclab_add_program(
   tripack
-  SOURCES main.c matrix.c table.c cells.c value.c
+  SOURCES main.c matrix.c table.c row.c cells.c lines.c value.c
   KERNEL tripack
   ORDER 110
   SAMPLES "tripack matrix.txt"

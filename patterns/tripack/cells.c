@@ -1,74 +1,52 @@
 #include "cells.h"
 
-#include <stdio.h>
+#include "value.h"
 #include <string.h>
 
 static void replace_all(char *text, const char *old, const char *same_length)
 {
-    for (char *found = text; (found = strstr(found, old));)
-        for (const char *next = same_length; *next; next++)
-            *found++ = *next;
+    for (char *found = text; (found = strstr(found, old)); found += strlen(old))
+        memcpy(found, same_length, strlen(old));
 }
 
-// The "[1,]" before a row of a matrix that R prints, or the "[7]" before part of a vector.
-static int r_label_length(const char *text)
+// As in `"name" 1,5 2,5`: there are only numbers, and no comma has a space beside it.
+static bool has_decimal_commas(const char *text)
 {
-    int length = 0;
-    if (sscanf(text, " [%*[0-9],]%n", &length) == 0 && length == 0)
-        sscanf(text, " [%*[0-9]] %n%*c", &length);
-    return length > 0 && text[length] && text[length] != ']' ? length : 0;
+    const char *closing_quote = *text == '"' ? strchr(text + 1, '"') : NULL;
+    text = closing_quote ? closing_quote + 1 : text;
+    return !text[strspn(text, "0123456789+-eE, ")] && !strstr(text, ", ") && !strstr(text, " ,");
 }
 
-// Blanks out what only decorates the numbers. Parentheses inside a line stay, and are refused:
-// an accountant's (12) means -12.
-static void strip_decoration(char *text)
+static char find_separator(const char *text, bool commas_are_decimal)
 {
-    if (text[strspn(text, " \t")] == '#')
-        text[0] = '\0';
-    memset(text, ' ', (size_t)r_label_length(text));
-
-    size_t opening = strspn(text, " abcdefghijklmnopqrstuvwxyz."); // as in "np.array("
-    if (text[opening] == '(')
-        memset(text, ' ', opening + 1);
-    char *closing = strrchr(text, ')');
-    if (closing && closing[1 + strspn(closing + 1, " ")] == '\0')
-        *closing = ' ';
-
-    replace_all(text, "[", " ");
-    replace_all(text, "]", " ");
-    replace_all(text, "\u00A0", "  ");  // a no-break space
-    replace_all(text, "\u2212", "  -"); // a typographic minus
-}
-
-// As in "1,5 2,5": spaces part the numbers, and no comma has one beside it.
-static bool has_spaces_and_decimal_commas(const char *text)
-{
-    text += strspn(text, " ");
-    const char *space = strchr(text, ' ');
-    return text[strspn(text, "0123456789+-eE, ")] == '\0' && space && space[strspn(space, " ")] &&
-           !strstr(text, ", ") && !strstr(text, " ,");
-}
-
-static char find_separator(const char *text, char previous)
-{
-    bool quoted = false, has_tab = previous == '\t' && strchr(text, '\t'), has_comma = false;
+    bool quoted = false, has_tab = false, has_comma = false, has_space = false;
     for (const char *c = text; *c; c++) {
         quoted ^= *c == '"';
         if (!quoted && *c == ';')
             return ';';
-        // A tab next to a comma, or before the first cell of a CSV line, is only padding.
+        // A tab after a comma, or before the first cell of a CSV line, is only padding.
         has_tab |= !quoted && *c == '\t' && c > text && c[-1] != ',' && c[-1] != '\t' && c[1];
         has_comma |= !quoted && *c == ',';
+        has_space |= !quoted && *c == ' ' && c[1] != ' ' && c[1];
     }
-    if (has_comma && has_tab)
+    if (has_tab && (has_comma || !starts_like_a_number(text)))
         return '\t';
-    return has_comma && !has_spaces_and_decimal_commas(text) ? ',' : ' ';
+    if (has_comma && !commas_are_decimal && !(has_space && has_decimal_commas(text)))
+        return ',';
+    return has_space ? ' ' : '\t';
 }
 
-cell_cutter start_cutting(char *line, char previous)
+cell_cutter start_cutting(char *line, bool commas_are_decimal)
 {
-    strip_decoration(line);
-    return (cell_cutter){line, find_separator(line, previous), false};
+    replace_all(line, "[", " ");
+    replace_all(line, "]", " ");
+    replace_all(line, "\u2212", "  -"); // a typographic minus
+    // A no-break space is a space, except where French groups digits with it, as in 1 200.
+    for (char *c = line; (c = strstr(c, "\u00A0")); c += 2)
+        if (c == line || !strchr("0123456789", c[-1]) || strspn(c + 2, "0123456789") != 3)
+            memset(c, ' ', 2);
+    line += strspn(line, " ");
+    return (cell_cutter){line, find_separator(line, commas_are_decimal), false};
 }
 
 char *next_cell(cell_cutter *cutter)

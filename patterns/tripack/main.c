@@ -1,18 +1,21 @@
 // Packing a triangular matrix is a gather, and unpacking it is a scatter through the same map.
-// The lesson is here and in kernels/tripack.cl. The rest of this folder deals with text: cells.c
-// cuts lines up, value.c converts numbers, table.c collects rows, and matrix.c checks their shape.
+// The lesson is here and in kernels/tripack.cl. The rest of this folder reads text: lines.c and
+// cells.c cut it up, value.c and row.c read numbers, table.c skips titles, and matrix.c finds the
+// shape.
 #include <oclab/opencl.h>
 
 #include "matrix.h"
 #include "tripack.cl.h"
 #include "value.h"
 
-static const char *map_rows;
+static const char *map_rows, *decimal;
 static bool unpack;
 
 static const oclab_option options[] = {
     {"map", "N", "print the gather map for N rows, and read nothing", .value = &map_rows},
     {"unpack", NULL, "scatter a packed vector back to rows", .flag = &unpack},
+    {"decimal", "MARK", "point or comma, for a file in which 1.200 or 1,200 is doubtful",
+     .value = &decimal},
     {0},
 };
 
@@ -132,9 +135,19 @@ static void print_unpacked(matrix packed)
     free(square);
 }
 
+static char decimal_mark(void)
+{
+    if (!decimal)
+        return 0;
+    if (strcmp(decimal, "point") != 0 && strcmp(decimal, "comma") != 0)
+        oclab_fail_usage("--decimal must be point or comma, not %s", oclab_quote(decimal).text);
+    return strcmp(decimal, "point") == 0 ? '.' : ',';
+}
+
 int main(int argc, char **argv)
 {
     const char *file = oclab_parse(&program, argc, argv)[0];
+    char mark = decimal_mark();
     if (map_rows && (file || unpack))
         oclab_fail_usage("--map takes neither a FILE nor --unpack");
     if (map_rows) {
@@ -144,7 +157,7 @@ int main(int argc, char **argv)
 
     const char *path = file ? file : "-";
     oclab_progress_start_reading("reading", path);
-    matrix input = unpack ? read_packed(path) : read_square(path);
+    matrix input = unpack ? read_packed(path, mark) : read_square(path, mark);
     oclab_progress_stop();
 
     oclab_progress_start_printing("writing");

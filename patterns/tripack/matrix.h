@@ -2,7 +2,7 @@
 #ifndef TRIPACK_MATRIX_H
 #define TRIPACK_MATRIX_H
 
-#include "table.h"
+#include "lines.h"
 
 typedef struct {
     size_t rows;
@@ -14,10 +14,10 @@ static inline size_t packed_size(size_t rows)
     return rows * (rows + 1) / 2;
 }
 
-// rows * rows values, row by row.
-matrix read_square(const char *path);
+// rows * rows values, row by row. `decimal` is '.' or ',' if the user has said which, else 0.
+matrix read_square(const char *path, char decimal);
 
 // packed_size(rows) values.
-matrix read_packed(const char *path);
+matrix read_packed(const char *path, char decimal);
 
 #endif

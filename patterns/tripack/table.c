@@ -1,202 +1,124 @@
 #include "table.h"
 
-#include "cells.h"
 #include "value.h"
-#include <ctype.h>
-#include <oclab/base.h>
-#include <string.h>
 
-enum { BYTES_PER_CELL = 64 }; // on average; it bounds the length of a line
+enum { MOST_SKIPPED = 16 << 20 }; // bytes between two rows
 
-typedef struct {
-    FILE *stream;
-    char *text;
-    size_t capacity, line, widest;
-    char separator; // of the last row that had a decimal comma
-    // The first line with a decimal mark of each kind. 1,234 between tabs could be a thousand.
-    size_t point_line, comma_line, doubtful_line;
-} reader;
-
-// A line ends with LF, CRLF or CR.
-static bool read_line(reader *in)
+bool counts_from(double start, const double *values, size_t count, size_t stride)
 {
-    size_t length = 0;
-    int next;
-    in->line++;
-    in->text = oclab_reserve(in->text, &in->capacity, 1, 1);
-    while ((next = getc_unlocked(in->stream)) != EOF && next != '\n' && next != '\r') {
-        if (next == '\0')
-            oclab_fail("line %zu has a NUL byte: this is not a text file", in->line);
-        if (length / BYTES_PER_CELL > in->widest)
-            oclab_fail("line %zu is too long: the limit is %d rows", in->line, MOST_ROWS);
-        if (length + 2 > in->capacity)
-            in->text = oclab_reserve(in->text, &in->capacity, length + 2, 1);
-        in->text[length++] = (char)next;
+    for (size_t i = 0; i < count; i++)
+        if (values[i * stride] != start + (double)i)
+            return false;
+    return count > 0;
+}
+
+// The rows so far turn out to be titles, as "Table 1" and "0 1 2" may, when a wider one follows.
+static void drop_titles(table *found, const row *next, bool is_vector)
+{
+    const row *first = &found->first;
+    bool were_words = first->is_named && !first->is_data &&
+                      (next->count > first->count || (!next->is_named && first->count == 1));
+    bool was_header = !first->is_named && !is_vector && found->rows == 1 &&
+                      (first->count > 1 || next->is_named) && next->cells == first->count + 1 &&
+                      counts_from(found->values[0] != 0, found->values, first->count, 1);
+    row title = found->title.line > first->line ? found->title : *first;
+    if (was_header)
+        title = (row){.starts_empty = true, .cells = next->cells};
+    if (were_words || was_header)
+        *found = (table){.values = found->values, .capacity = found->capacity, .title = title};
+}
+
+static void require_same_form(const table *found, const row *next, bool is_vector)
+{
+    const row *first = &found->first;
+    if (!next->is_named && first->is_named && first->is_data)
+        oclab_fail("line %zu lacks a name or a value that line %zu has", next->line, first->line);
+    if (next->is_named != first->is_named || (is_vector && next->is_named && next->count > 1))
+        fail_at_word(next->is_named ? next : first);
+    if (!is_vector && next->count != first->count)
+        oclab_fail("row %zu (line %zu) has %zu columns, but row 1 has %zu", found->rows + 1,
+                   next->line, next->count, first->count);
+    if (is_vector ? found->count + next->count > packed_size(MOST_ROWS)
+                  : found->rows > MOST_ROWS || next->count > MOST_ROWS + 1)
+        oclab_fail("too many values at line %zu: the limit is %d rows", next->line, MOST_ROWS);
+}
+
+static void add_row(table *found, row next, bool is_vector)
+{
+    drop_titles(found, &next, is_vector);
+    bool is_under_blank_corner = found->title.starts_empty && next.cells == found->title.cells &&
+                                 (found->rows == 0 || found->first.is_named);
+    if (is_under_blank_corner && !next.is_named) { // the first number is the row's name
+        next.is_named = next.is_data = true;
+        next.shows[SPLIT] = false;
+        next.values++;
+        next.count--;
     }
-    if (next == '\r' && (next = getc_unlocked(in->stream)) != '\n')
-        ungetc(next, in->stream);
-    in->text[length] = '\0';
-    oclab_progress_add(length + 1);
-    return next != EOF || length > 0;
+    if (found->rows == 0)
+        found->first = next;
+    require_same_form(found, &next, is_vector);
+
+    found->values =
+        oclab_reserve(found->values, &found->capacity, found->count + next.count, sizeof(double));
+    memcpy(found->values + found->count, next.values, next.count * sizeof(double));
+    found->count += next.count;
+    found->lines[is_vector ? 0 : found->rows] = next.line;
+    found->rows++;
+    found->pairs += next.count == 2;
+    found->short_rows += next.count <= 2;
+    for (int sign = 0; sign < SIGN_COUNT; sign++)
+        if (next.shows[sign] && !found->first_with[sign])
+            found->first_with[sign] = next.line;
 }
 
-static value_status parse_cell(reader *in, char *cell, char separator, double *value)
+static void require_clear_marks(const size_t *first_with, char decimal)
 {
-    char *comma = strchr(cell, ',');
-    if (comma)
-        *comma = '.';
-    value_status status = parse_value(cell, value);
-    if (comma)
-        *comma = ',';
-    if (status != VALUE_OK || !(comma || strchr(cell, '.')))
-        return status;
-
-    if (comma)
-        in->separator = separator;
-    size_t *first_line = comma ? &in->comma_line : &in->point_line;
-    if (comma && separator != ';' && strlen(comma) == 4 && cell[*cell == '-'] != '0')
-        first_line = &in->doubtful_line;
-    if (!*first_line)
-        *first_line = in->line;
-    return status;
+    size_t point = first_with[POINT], comma = first_with[COMMA];
+    if ((point || decimal == '.') && (comma || decimal == ','))
+        oclab_fail("line %zu has another decimal mark: use one kind, and no thousands separators",
+                   point > comma ? point : comma);
+    bool is_odd = first_with[FOREIGN_MARK] || (first_with[PADDED] && first_with[WHOLE]);
+    if (is_odd && !first_with[FRACTION] && !decimal)
+        oclab_fail("line %zu is doubtful: a number like 1%c200 could be a fraction or a thousand\n"
+                   "hint: save the file without thousands separators, or use --decimal",
+                   point ? point : comma, point ? '.' : ',');
 }
 
-static void add_cell(table *numbers, table_row *row, double value)
+table read_table(const char *path, bool is_vector, char decimal)
 {
-    row->count++;
-    numbers->cells = oclab_reserve(numbers->cells, &numbers->cell_capacity, row->first + row->count,
-                                   sizeof value);
-    numbers->cells[row->first + row->count - 1] = value;
-}
+    static line_reader in;
+    table found = {0};
+    in.stream = oclab_text_stream(path);
+    in.is_vector = is_vector;
+    in.commas_are_decimal = is_vector && decimal == ',';
+    for (size_t skipped = 0; read_line(&in);) {
+        row next = parse_row(&in);
+        skipped = next.has_mistake || next.count == 0 ? skipped + in.length + 1 : 0;
+        if (skipped > MOST_SKIPPED)
+            oclab_fail("too much text without numbers at line %zu: the limit is 16 MiB", in.number);
 
-// R quotes a row's name, even if that is a number, and never its values.
-static bool is_quoted_name(const cell_cutter *cutter, const char *cell)
-{
-    const char *rest = cutter->rest ? cutter->rest + strspn(cutter->rest, " \t") : "";
-    return cutter->was_quoted && !strchr(cell, ',') && *rest && !strchr(rest, '"');
-}
-
-typedef struct {
-    char *problem; // a new string that says what is wrong, or NULL
-    bool starts_blank, starts_like_a_number;
-} line_notes;
-
-static void note_problem(line_notes *notes, size_t column, const char *cell)
-{
-    if (notes->problem)
-        return;
-    notes->problem =
-        cell ? oclab_format("column %zu: %s is not a number", column, oclab_quote(cell).text)
-             : oclab_format("column %zu is empty", column);
-}
-
-// Reads a cell that isn't empty. Returns false if it is the row's label, or a mistake.
-static bool read_cell(reader *in, const cell_cutter *cutter, char *cell, size_t column,
-                      table_row *row, line_notes *notes, double *value)
-{
-    bool is_name = column == 1 && is_quoted_name(cutter, cell);
-    value_status status =
-        is_name ? VALUE_NOT_A_NUMBER : parse_cell(in, cell, cutter->separator, value);
-    if (status == VALUE_OK)
-        return true;
-    if (status == VALUE_INEXACT)
-        oclab_fail("line %zu, column %zu: a double cannot hold %s", in->line, column,
-                   oclab_quote(cell).text);
-
-    if (column == 1 && (is_name || !notes->starts_like_a_number))
-        row->label = oclab_format("%s", cell);
-    else
-        note_problem(notes, column, cell);
-    return false;
-}
-
-static line_notes parse_row(reader *in, table *numbers, table_row *row)
-{
-    line_notes notes = {0};
-    cell_cutter cutter = start_cutting(in->text, in->separator);
-    size_t column = 0, empty = 0;
-    for (char *cell; (cell = next_cell(&cutter));) {
-        if (!*cell && cutter.separator == ' ' && row->count > 0)
-            continue; // padding
-        if (++column > in->widest && *cell)
-            oclab_fail("line %zu has too many values: the limit is %d rows", in->line, MOST_ROWS);
-        if (column == 1)
-            notes = (line_notes){NULL, !*cell, isdigit((unsigned char)cell[strspn(cell, "+-.")])};
-
-        double value;
-        empty += !*cell;
-        if (!*cell || !read_cell(in, &cutter, cell, column, row, &notes, &value))
-            continue;
-        if (empty > 0 && row->count > 0)
-            note_problem(&notes, column - empty, NULL);
-        for (; empty > 0; empty--, row->blanks++)
-            add_cell(numbers, row, 0);
-        add_cell(numbers, row, value);
-    }
-    if (row->label && row->count == 0)
-        note_problem(&notes, 1, row->label);
-    return notes;
-}
-
-static void add_line(reader *in, table *numbers)
-{
-    table_row row = {.line = in->line, .first = numbers->cell_count};
-    line_notes notes = parse_row(in, numbers, &row);
-
-    if (notes.problem) {
-        // It may be a title or a header, unless it or an earlier line starts with a number.
-        bool is_data = notes.starts_like_a_number;
-        for (size_t i = 0; i < numbers->row_count; i++)
-            is_data |= !numbers->rows[i].label;
-        if (is_data)
-            oclab_fail("line %zu, %s", in->line, notes.problem);
-        numbers->has_blank_corner = notes.starts_blank && row.count == 0;
-        numbers->skipped_line = in->line;
-        free(numbers->skipped);
-        numbers->skipped = notes.problem;
-        free(row.label);
-    } else if (row.count > 0) {
-        numbers->rows = oclab_reserve(numbers->rows, &numbers->row_capacity, numbers->row_count + 1,
-                                      sizeof row);
-        numbers->rows[numbers->row_count++] = row;
-        numbers->cell_count += row.count;
-    }
-}
-
-table read_table(const char *path, size_t widest)
-{
-    table numbers = {0};
-    reader in = {.stream = oclab_text_stream(path), .widest = widest};
-    size_t most_rows = widest + 8; // with room for titles and headers that look like numbers
-    while (read_line(&in)) {
-        add_line(&in, &numbers);
-        if (numbers.row_count > most_rows || numbers.cell_count / MOST_ROWS > MOST_ROWS + 8)
-            oclab_fail("the input is too large at line %zu: the limit is %d rows", in.line,
-                       MOST_ROWS);
+        bool is_at_top = found.rows == 0 || (found.first.is_named && !found.first.is_data);
+        // A matrix that lost a row to the titles is no longer square, but a vector might still fit.
+        bool looks_like_data = next.is_data || (is_vector && next.numbers_at_end > 1);
+        if (next.has_mistake && (looks_like_data || (found.rows > 0 && !found.first.is_named)))
+            fail_at_word(&next);
+        // pandas numbers its columns from 0, and R from 1.
+        bool is_header = is_at_top && next.starts_empty && next.count > 1 &&
+                         counts_from(next.values[1] != 0, next.values + 1, next.count - 1, 1);
+        if (next.has_mistake || is_header)
+            found.title = next;
+        else if (next.count > 0)
+            add_row(&found, next, is_vector);
     }
     fclose(in.stream);
-    free(in.text);
-
-    if (in.point_line && in.comma_line)
-        oclab_fail("line %zu has a decimal point, but line %zu a decimal comma: use one kind, "
-                   "and no thousands separators",
-                   in.point_line, in.comma_line);
-    if (in.doubtful_line && !in.comma_line)
-        oclab_fail("line %zu has a number like 1,234, which could be a fraction or a thousand: "
-                   "use decimal points, and no thousands separators",
-                   in.doubtful_line);
-    if (numbers.row_count == 0 && numbers.skipped)
-        oclab_fail("line %zu, %s", numbers.skipped_line, numbers.skipped);
-    if (numbers.row_count == 0)
+    if (found.title.has_mistake && found.title.line > found.first.line)
+        fail_at_word(&found.title);
+    if (found.rows == 0)
         oclab_fail("the input has no numbers");
-    return numbers;
-}
-
-void free_table(table *numbers)
-{
-    for (size_t i = 0; i < numbers->row_count; i++)
-        free(numbers->rows[i].label);
-    free(numbers->rows);
-    free(numbers->cells);
-    free(numbers->skipped);
+    // Parentheses around a row or a whole vector are harmless: tripack prints them itself.
+    if (found.first_with[ENCLOSED] && (is_vector ? found.rows > 1 : found.count == 1))
+        oclab_fail("line %zu is in parentheses, which could be an accountant's minus",
+                   found.first_with[ENCLOSED]);
+    require_clear_marks(found.first_with, decimal);
+    return found;
 }

@@ -1,32 +1,23 @@
-// Reading rows of numbers as spreadsheets, R and NumPy save them.
+// Reading rows of numbers, without their titles and names. docs/tripack.md has the rules.
 #ifndef TRIPACK_TABLE_H
 #define TRIPACK_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-enum { MOST_ROWS = 16384 };
+#include "matrix.h"
+#include "row.h"
 
 typedef struct {
-    size_t line;         // in the file, from 1
-    size_t first, count; // its cells
-    size_t blanks;       // how many of them, at the start, were empty; they hold 0
-    char *label;         // text before the numbers, or NULL
-} table_row;
-
-typedef struct {
-    double *cells;
-    table_row *rows;
-    size_t cell_count, row_count;
-    size_t cell_capacity, row_capacity;
-    // The last line that was taken for a title or a header, if any.
-    size_t skipped_line;
-    char *skipped;         // why it isn't numbers
-    bool has_blank_corner; // it is text after an empty first cell
+    double *values;
+    size_t count, capacity, rows;
+    size_t pairs, short_rows;      // rows with two values, and with one or two
+    size_t lines[MOST_ROWS + 1];   // where each row of a matrix was
+    size_t first_with[SIGN_COUNT]; // a line, or 0
+    row title, first;              // the last title, if any, and the first row
 } table;
 
-// Reads a file, or stdin for "-". Fails on a line of more than `widest` cells.
-table read_table(const char *path, size_t widest);
-void free_table(table *numbers);
+// `path` is "-" for stdin. `decimal` is '.' or ',' if the user has said which, and else 0.
+table read_table(const char *path, bool is_vector, char decimal);
+
+// Whether `count` values, `stride` apart, go up in ones from `start`.
+bool counts_from(double start, const double *values, size_t count, size_t stride);
 
 #endif

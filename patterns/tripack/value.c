@@ -1,9 +1,9 @@
 #include "value.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,8 @@
 // 9007199254740993 would come back as 9007199254740992.
 static bool is_changed_integer(const char *text, double value)
 {
+    if (fabs(value) < 1e15)
+        return false;
     text += strspn(text, "+-0");
     size_t digits = strspn(text, "0123456789");
     size_t length = digits;
@@ -26,19 +28,36 @@ static bool is_changed_integer(const char *text, double value)
     return strlen(exact) != length || strncmp(exact, text, length) != 0;
 }
 
-value_status parse_value(const char *text, double *value)
+value_status parse_value(char *text, double *value)
 {
     if (strcmp(text, "0") == 0) { // half of the matrix
         *value = 0;
         return VALUE_OK;
     }
-    char *end;
+    char *end, *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
     errno = 0;
     *value = strtod(text, &end);
-    if (end == text || *end != '\0')
-        return VALUE_NOT_A_NUMBER;
     bool out_of_range = errno == ERANGE && (*value == 0 || isinf(*value));
-    return out_of_range || is_changed_integer(text, *value) ? VALUE_INEXACT : VALUE_OK;
+    value_status status =
+        out_of_range || is_changed_integer(text, *value) ? VALUE_INEXACT : VALUE_OK;
+    if (comma)
+        *comma = ',';
+    return end == text || *end != '\0' ? VALUE_NOT_A_NUMBER : status;
+}
+
+bool starts_like_a_number(const char *text)
+{
+    return isdigit((unsigned char)text[strspn(text, " \t+-.($€£")]);
+}
+
+bool is_missing_value(const char *text)
+{
+    char cell[32] = "";
+    sscanf(text, "%31[^ \t,;]", cell);
+    return matches("NA", cell) || matches("#NV", cell) || matches("#[A-Z]/[A-Z]", cell) ||
+           matches("#*[A-Z0][!?]", cell) || matches("*[a-z]:5[0-9][0-9]", cell);
 }
 
 void print_value(double value)
