@@ -16,12 +16,15 @@ matrix read_square(const char *path, char decimal)
     size_t rows = found.rows, width = found.first.count;
     // A row or a column too many is dropped if it only numbers the others.
     bool has_header = rows == width + 1 && width > 1 && counts_from(0, found.values, width, 1);
-    double start = (found.title.cells == rows || found.title.starts_empty) && found.values[0] == 1;
+    double start = found.title.cells == rows && found.values[0] == 1;
     bool has_index = width == rows + 1 && rows > 1 && counts_from(start, found.values, rows, width);
+    // So is a column under a blank corner, unless that is only how a title was placed.
+    if (found.title.starts_empty && !found.first.is_named)
+        has_index = width == rows + 1 || (found.title.cells == width && !found.title.has_mistake);
     size_t size = rows - has_header;
     if (width - has_index != size)
-        oclab_fail("the matrix is not square: it has %zu rows and %zu columns%s", rows, width,
-                   title_note(&found.title));
+        oclab_fail("the matrix is not square: it has %zu rows and %zu columns%s", rows,
+                   width - has_index, title_note(&found.title));
     if (size > MOST_ROWS)
         oclab_fail("the matrix has %zu rows: the limit is %d", size, MOST_ROWS);
 
@@ -46,7 +49,8 @@ matrix read_packed(const char *path, char decimal)
     if (found.first.is_named && found.title.has_mistake && found.title.cells == 2 &&
         found.title.numbers_at_end == 1)
         fail_at_word(&found.title); // a name, and a value with a mistake
-    if ((found.rows > 1 && found.pairs == found.rows) ||
+    size_t header_rows = found.rows > 2 && found.first.count == 1; // pandas prints a 0 there
+    if ((found.rows > 1 && found.pairs == found.rows - header_rows) ||
         (found.first_with[SPLIT] && found.short_rows > 2 && !found.first_with[POINT] && !decimal))
         oclab_fail("the lines with two values could have row numbers or decimal commas\n"
                    "hint: put the vector on one line, or use --decimal comma");

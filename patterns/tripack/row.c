@@ -68,6 +68,7 @@ row parse_row(line_reader *in)
             next.is_data |= in->is_vector && is_missing_value(cell);
         }
     }
+    next.has_separator = column > 1;
     next.has_mistake |= next.is_named && next.count == 0;
     bool name_ends_in_number = next.is_named && matches("* *[0-9]'", next.word.text); // a 1,5
     next.shows[SPLIT] = cutter.separator == ',' && (next.count > 1 || name_ends_in_number);

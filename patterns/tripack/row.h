@@ -21,7 +21,7 @@ enum {
 typedef struct {
     size_t line, cells, count, numbers_at_end; // `count` leaves out the cells that are words
     double *values;                            // which last until the next row is read
-    bool starts_empty, is_named, has_mistake, shows[SIGN_COUNT];
+    bool starts_empty, has_separator, is_named, has_mistake, shows[SIGN_COUNT];
     bool is_data; // it starts like a number, so it is no title
     size_t column;
     oclab_quoted word; // in that column: the first mistake, or else the name

@@ -46,13 +46,12 @@ static void require_same_form(const table *found, const row *next, bool is_vecto
 static void add_row(table *found, row next, bool is_vector)
 {
     drop_titles(found, &next, is_vector);
-    bool is_under_blank_corner = found->title.starts_empty && next.cells == found->title.cells &&
-                                 (found->rows == 0 || found->first.is_named);
-    if (is_under_blank_corner && !next.is_named) { // the first number is the row's name
-        next.is_named = next.is_data = true;
+    bool has_two_columns = found->title.starts_empty && found->title.cells == 2;
+    if (is_vector && has_two_columns && !next.is_named && next.has_separator && next.cells <= 2) {
+        next.is_named = next.is_data = true; // the number under the blank corner
         next.shows[SPLIT] = false;
         next.values++;
-        next.count--;
+        next.count = 1;
     }
     if (found->rows == 0)
         found->first = next;

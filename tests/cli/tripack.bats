@@ -70,6 +70,7 @@ Table 1\nExperiment 2\na b\n1.5 -2\n0 3\n
 [1,5; -2]\n[0; 3]\n
 [1.5\t-2]\n[\t3]\n
 \t\ta\t\tb\n1\t\t1.5\t\t-2\n2\t\t0\t\t3\n
+,My title\n1.5,-2\n0,3\n
 [[1.5,\n-2],\n[0,\n3]]
 END
     [ "$(printf '1.5\t-2\r\n0\t3\r\n' | iconv -t UTF-16 | tripack)" = '(1.5,-2,3)' ]
@@ -189,6 +190,7 @@ a,b,c\nNA,2,3\n0,4,5\n0,0,6|line 2, column 1: 'NA' is not a number
 1.234;2,5\n0;1|use one kind
 1,234\t2\n0\t1|a fraction or a thousand
 5;1.200;13.000\n0;1.680;8\n0;0;1\n|line 1 is doubtful
+1 2\n1 2 3\n0 4 5\n0 0 6|not square
 (13)|an accountant's minus
 |no numbers
 END
@@ -197,6 +199,8 @@ END
     fails 1 "line 2, column 2: 'NA' is not a number" tripack --unpack <<<$'a,1\nb,NA\nc,2\nd,3'
     fails 1 'decimal commas' tripack --unpack <<<$'1,5\n2,25\n3,75'
     fails 1 'decimal commas' tripack --unpack <<<$'a 1,5\nb 2,25\nc 3,75'
+    fails 1 'value 1 is empty' tripack --unpack <<<$',0\n0,\n1,\n2,'
+    fails 1 'row numbers' tripack --unpack < <(echo '   0' && seq -f '%g  7' 0 9)
     fails 1 'line 2 is in parentheses' tripack --unpack <<<$'5\n(13)\n1'
     fails 1 "line 2, column 1: '#N/A'" tripack --unpack <<<$'1\n#N/A\n#N/A\n#N/A\n2\n3'
     fails 1 "line 1, column 1: '#DIV/0!'" tripack --unpack <<<$'#DIV/0!\n1\n2\n3'
