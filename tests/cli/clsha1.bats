@@ -206,8 +206,8 @@ END
     { iconv -t UTF-16LE <<<$'\xEF\xBB\xBF'"$(cat good)" -f UTF-8 && printf '\x00\xDCa\x00'; } >invalid
     head -c -3 invalid >unfinished
     for bad in invalid unfinished /proc/self/mem /dev/zero; do
+        fails 1 "'$bad'" clsha1 -c "$bad" good
         run -1 --separate-stderr clsha1 -c "$bad" good
-        contains "$stderr" "'$bad'"
         [ "${lines[-1]}" = 'f: OK' ]
     done
     run -1 --separate-stderr clsha1 --lines invalid f

@@ -74,10 +74,9 @@ finds() {
 
 @test "a jump, a pole or an underflow is no root, whatever its size" {
     for doubles in 1 0; do
-        export OCLAB_DOUBLES=$doubles
-        fails 1 'a jump, not a root' throot --function 'x+floor(x)-1.5' --interval 0,2 30 100
-        fails 1 'too small to tell from 0' throot --function 'x^99' --interval -1,1 10 10
-        fails 1 'a pole' throot --function '1e-14/(x-0.3)' 10 10
+        OCLAB_DOUBLES=$doubles fails 1 'a jump, not a root' throot --function 'x+floor(x)-1.5' --interval 0,2 30 100
+        OCLAB_DOUBLES=$doubles fails 1 'too small to tell from 0' throot --function 'x^99' --interval -1,1 10 10
+        OCLAB_DOUBLES=$doubles fails 1 'a pole' throot --function '1e-14/(x-0.3)' 10 10
     done
 }
 

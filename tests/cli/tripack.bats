@@ -211,7 +211,7 @@ END
 @test "input past the limit is refused without reading it all" {
     fails 1 'the limit is 16384 rows' tripack < <(yes 1)
     fails 1 'the limit is 16384 rows' tripack < <(yes 1 | tr '\n' ' ')
-    for filler in 1 a ' ' ,; do
+    for filler in 1 a ' ' ','; do
         fails 1 'line 1 is too long' tripack --unpack < <(tr '\0' "$filler" </dev/zero)
     done
     fails 1 'the limit is 16 MiB' tripack < <(yes 'a title that never ends')
