@@ -1,4 +1,5 @@
-# `cpack` makes two Debian packages: oclab (the programs) and liboclab-dev (the library alone).
+# `cpack` makes three Debian packages: oclab (the programs), oclab-tools (oclab-run and
+# oclab-inspect) and liboclab-dev (the library). Only the first has solutions in it.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The oclab authors")
@@ -11,8 +12,15 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME oclab)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "bubblewrap, oclgrind")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "bubblewrap, oclgrind, oclab-tools")
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The programs, their man pages and sample data.")
+
+set(CPACK_DEBIAN_TOOLS_PACKAGE_NAME oclab-tools)
+set(CPACK_DEBIAN_TOOLS_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_TOOLS_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_TOOLS_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_TOOLS_PACKAGE_RECOMMENDS oclgrind)
+set(CPACK_DEBIAN_TOOLS_DESCRIPTION "Tools that run and inspect any kernel, without the solutions.")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME liboclab-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
@@ -31,6 +39,11 @@ if(OCLAB_BUILD_PROGRAMS)
     DESTINATION ${CMAKE_INSTALL_DOCDIR}
     RENAME copyright
     COMPONENT programs)
+  install(
+    FILES LICENSE
+    DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/oclab-tools
+    RENAME copyright
+    COMPONENT tools)
 endif()
 
 include(CPack)

@@ -8,13 +8,15 @@ find_package(OpenSSL 1.1 QUIET COMPONENTS Crypto)
 oclab_require(OPENSSL_FOUND clsha1 libssl-dev)
 
 # oclab_add_program(NAME SOURCES file... [OPTION...])
-# Builds and installs NAME with its man page, and enrols it in the tests and the scripts.
+# Builds and installs NAME with its man page and its completion for bash, and enrols it in the
+# tests and the scripts.
 #
 # How it is built. The program is left out if something that it needs is missing.
 #   KERNEL name            embeds kernels/name.cl, and links OpenCL
 #   OPENMP                 links OpenMP
 #   LIBRARIES target...    links these too
 #   NEEDS variable         a variable that must be true, such as PNG_FOUND
+#   COMPONENT name         what it is installed with (default: programs)
 #
 # How it is checked. A line is a bash command line, which runs beside a copy of data/*.txt.
 #   SAMPLES line...        small runs that print the same every time, and on every device.
@@ -30,7 +32,7 @@ oclab_require(OPENSSL_FOUND clsha1 libssl-dev)
 #   ORDER number           its place in the teaching order (default: 500, after the lessons)
 #   SCREENSHOT line...     what scripts/screenshots types, to make docs/images/NAME.png
 function(oclab_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPENMP" "KERNEL;NEEDS;LABEL;DEMO_NEEDS;ORDER"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPENMP" "KERNEL;NEEDS;COMPONENT;LABEL;DEMO_NEEDS;ORDER"
                         "SOURCES;LIBRARIES;SAMPLES;LARGE_SAMPLES;DEMO;SCREENSHOT")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "oclab_add_program(${name}) does not know: ${arg_UNPARSED_ARGUMENTS}")
@@ -51,22 +53,32 @@ function(oclab_add_program name)
     target_link_libraries(${name} PRIVATE OpenMP::OpenMP_C)
   endif()
   target_link_libraries(${name} PRIVATE oclab::base ${arg_LIBRARIES} m)
-  install(TARGETS ${name} RUNTIME COMPONENT programs)
+  if(NOT arg_COMPONENT)
+    set(arg_COMPONENT programs)
+  endif()
+  install(TARGETS ${name} RUNTIME COMPONENT ${arg_COMPONENT})
 
-  # The program writes its own man page, which a cross-compiled one can't do here.
+  # The program writes these itself, which a cross-compiled one can't do here.
   if(NOT CMAKE_CROSSCOMPILING)
     set(man_page "${CMAKE_CURRENT_BINARY_DIR}/${name}.1")
+    set(completion "${CMAKE_CURRENT_BINARY_DIR}/${name}.bash")
     add_custom_command(
       TARGET ${name}
       POST_BUILD
       COMMAND ${name} --man-page > "${man_page}"
-      BYPRODUCTS "${man_page}"
+      COMMAND ${name} --bash-completion > "${completion}"
+      BYPRODUCTS "${man_page}" "${completion}"
       COMMENT "Writing ${name}.1"
       VERBATIM)
     install(
       FILES "${man_page}"
       DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
-      COMPONENT programs)
+      COMPONENT ${arg_COMPONENT})
+    install(
+      FILES "${completion}"
+      DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions
+      RENAME ${name}
+      COMPONENT ${arg_COMPONENT})
   endif()
 endfunction()
 

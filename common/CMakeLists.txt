@@ -50,6 +50,10 @@ if(OpenCL_FOUND)
 endif()
 
 add_subdirectory(system EXCLUDE_FROM_ALL)
+add_subdirectory(arguments EXCLUDE_FROM_ALL)
+if(OpenCL_FOUND)
+  add_subdirectory(limits EXCLUDE_FROM_ALL)
+endif()
 
 configure_package_config_file(oclabConfig.cmake.in oclabConfig.cmake
                               INSTALL_DESTINATION ${package_folder})

@@ -31,7 +31,7 @@ add_library(hls STATIC ${sources} tool/model.c tool/tools.c)
 target_include_directories(hls PUBLIC circuit front tool)
 target_include_directories(hls SYSTEM PRIVATE "${LLVM_HEADERS}")
 target_compile_definitions(hls PRIVATE CLANG="${HLS_CLANG}")
-target_link_libraries(hls PUBLIC oclab::opencl oclab-system ${llvm_libraries} stdc++
+target_link_libraries(hls PUBLIC oclab::opencl oclab-arguments ${llvm_libraries} stdc++
                                  ${CMAKE_DL_LIBS})
 target_link_options(hls PUBLIC LINKER:--exclude-libs,ALL,--gc-sections)
 

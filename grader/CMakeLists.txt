@@ -43,7 +43,7 @@ oclab_add_program(
        "oclab-starter --solution debug2 kit")
 
 # What the tools run: each task's reference program, and for the grader the starter too.
-add_dependencies(oclab-starter oclab-guest)
+add_dependencies(oclab-starter oclab-guest oclab-run)
 oclab_list_programs(programs)
 foreach(program IN LISTS programs)
   if(TARGET ${program} AND EXISTS "${PROJECT_SOURCE_DIR}/data/cases/${program}/task.json")

@@ -2,24 +2,37 @@
 // its fields:
 //
 //   COUNT  watched
-//   COUNT  fault   KERNEL  KIND  HARMLESS  LINE  LINE  CAUSE  |  DESCRIPTION'S LINES...
+//   COUNT  fault   KERNEL  KIND  HARMLESS  LINE  LINE  CAUSE  PROGRAM  ARRAY  CURE  |  WORDS...
 //   COUNT  launch  KERNEL  ITEMS  STORING  COPYING  BYTES  MOST
 //   COUNT  used    NAME
+//   COUNT  cost    KERNEL  PROGRAM  FILE  LINE  COUNTER
+//   COUNT  text    KERNEL  PROGRAM  FILE  LINE  |  TEXT
 //   COUNT  unsupported
 //   COUNT  incomplete
 //
 // What stands between the count and the bar is the record's key. Records with the same key add up,
-// so nothing is ever rewritten, and any number of processes can append to one log.
+// so nothing is ever rewritten, and any number of processes can append to one log. PROGRAM is a
+// hash that tells apart kernels of one name. FILE is empty for the file that the kernel is in.
+//
+// The map is a second file, with the accesses of a few work-groups. Each group adds these lines:
+//
+//   group  KERNEL  PROGRAM  INDEX  GROUPS  WIDTH  ITEMS  IS_CUT_SHORT
+//   array  NUMBER  NAME  SPACE  ELEMENT_BYTES  ELEMENTS  ROW_LENGTH
+//   touch  ARRAY  ITEM  BARRIERS_PASSED  LINE  ACCESS  FIRST_ELEMENT  ELEMENTS
 #ifndef INSPECT_LOG_FORMAT_H
 #define INSPECT_LOG_FORMAT_H
 
 #define LOG_VARIABLE "OCLAB_INSPECT_LOG"
+#define MAP_VARIABLE "OCLAB_INSPECT_MAP"
+// If it is set, the plugin also looks at costs, uninitialised values and the host's API calls.
+#define THOROUGH_VARIABLE "OCLAB_INSPECT_THOROUGH"
 #define LOG_BAR "\t|\t"
 
 enum {
     LOG_MAX_BYTES = 16 << 20,
     LOG_MAX_RECORD_BYTES = 2048,
     LOG_MAX_KEYS = 16384,
+    MAP_MAX_BYTES = 32 << 20,
 };
 
 #endif

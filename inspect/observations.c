@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "causes.h"
 #include "log_format.h"
 #include "tally.h"
 
@@ -86,10 +87,14 @@ static bool add_records(tally *sums, char *text, size_t size)
 static bool add_fault(observations *seen, char *fields, const tally_entry *sum)
 {
     const char *kernel = strsep(&fields, "\t");
-    unsigned long long kind, is_harmless, first_line, second_line;
+    unsigned long long kind, is_harmless, first_line, second_line, cure;
     if (!kernel || !take_number(&fields, FAULT_API, &kind) ||
         !take_number(&fields, 1, &is_harmless) || !take_number(&fields, INT_MAX, &first_line) ||
         !take_number(&fields, INT_MAX, &second_line) || sum->detail[0] == '\0')
+        return false;
+    strsep(&fields, "\t"); // the cause only keeps records apart
+    const char *program = strsep(&fields, "\t"), *array = strsep(&fields, "\t");
+    if (!take_number(&fields, CURE_ATOMIC, &cure))
         return false;
 
     char *description = oclab_format("%s", sum->detail);
@@ -99,7 +104,11 @@ static bool add_fault(observations *seen, char *fields, const tally_entry *sum)
     seen->faults[seen->fault_count++] = (kernel_fault){
         .kind = (kernel_fault_kind)kind,
         .kernel = oclab_format("%s", kernel),
-        .lines = {(int)first_line, (int)second_line},
+        .program = oclab_format("%s", program),
+        .array = oclab_format("%s", array),
+        .cure = (race_cure)cure,
+        .after = (int)first_line,
+        .before = (int)second_line,
         .count = sum->count,
         .description = description,
         .is_harmless = is_harmless == 1,
@@ -122,6 +131,26 @@ static bool add_launch(observations *seen, char *fields, const tally_entry *sum)
     return true;
 }
 
+static bool add_fact(observations *seen, char *fields, const tally_entry *sum, bool is_text)
+{
+    const char *kernel = strsep(&fields, "\t"), *program = strsep(&fields, "\t");
+    const char *file = strsep(&fields, "\t");
+    unsigned long long line, counter = 0;
+    if (!take_number(&fields, INT_MAX, &line) ||
+        (!is_text && !take_number(&fields, COUNTER_COUNT - 1, &counter)))
+        return false;
+    seen->facts[seen->fact_count++] = (line_fact){
+        .kernel = oclab_format("%s", kernel),
+        .program = oclab_format("%s", program),
+        .file = oclab_format("%s", file),
+        .line = (int)line,
+        .text = is_text ? oclab_format("%s", sum->detail) : NULL,
+        .counter = (int)counter,
+        .count = sum->count,
+    };
+    return true;
+}
+
 // Returns false for a record that says something is missing, or that makes no sense.
 static bool add_observation(observations *seen, const tally_entry *sum)
 {
@@ -133,6 +162,8 @@ static bool add_observation(observations *seen, const tally_entry *sum)
         is_added = add_fault(seen, fields, sum);
     else if (strcmp(type, "launch") == 0)
         is_added = add_launch(seen, fields, sum);
+    else if (strcmp(type, "cost") == 0 || strcmp(type, "text") == 0)
+        is_added = add_fact(seen, fields, sum, strcmp(type, "text") == 0);
     else if (strcmp(type, "used") == 0 && fields)
         seen->used[seen->used_count++] = oclab_format("%s", fields);
     else if (strcmp(type, "watched") == 0)
@@ -163,20 +194,27 @@ observations observations_read(const char *path)
 
     seen.faults = oclab_allocate(sums.size, sizeof *seen.faults);
     seen.launches = oclab_allocate(sums.size, sizeof *seen.launches);
+    seen.facts = oclab_allocate(sums.size, sizeof *seen.facts);
     seen.used = oclab_allocate(sums.size, sizeof *seen.used);
     for (const tally_entry *sum = sums.first; sum; sum = sum->next)
         if (!add_observation(&seen, sum))
             seen.is_incomplete = true;
     tally_free(&sums);
+    seen.fault_count = reduce_to_causes(seen.faults, seen.fault_count);
     return seen;
 }
 
 void observations_free(observations *seen)
 {
-    for (size_t i = 0; i < seen->fault_count; i++) {
-        free(seen->faults[i].kernel);
-        free(seen->faults[i].description);
+    for (size_t i = 0; i < seen->fault_count; i++)
+        free_fault(&seen->faults[i]);
+    for (size_t i = 0; i < seen->fact_count; i++) {
+        free(seen->facts[i].kernel);
+        free(seen->facts[i].program);
+        free(seen->facts[i].file);
+        free(seen->facts[i].text);
     }
+    free(seen->facts);
     for (size_t i = 0; i < seen->launch_count; i++)
         free(seen->launches[i].kernel);
     for (size_t i = 0; i < seen->used_count; i++)

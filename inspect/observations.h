@@ -1,37 +1,65 @@
-// What our Oclgrind plugin saw while a program ran: its kernels' faults, how the work was shared
-// among work-items, and which parts of OpenCL C were used. To get a log to read:
+// What our Oclgrind plugin saw while a program ran: its kernels' faults and costs, how the work was
+// shared among work-items, and which parts of OpenCL C were used. To get a log to read:
 //
-//   OCLAB_INSPECT_LOG=FILE oclgrind --data-races --log /dev/null --plugins PLUGIN
-//       --build-options "-cl-opt-disable -fgnu89-inline -fno-caret-diagnostics" PROGRAM
-//
-// The optimiser would blur lines and built-ins. Without it, a function marked `inline` has no body
-// unless -fgnu89-inline is given. --log keeps Oclgrind off stderr, and -fno-caret-diagnostics its
-// compiler, which would count its warnings there.
-// Leave out --uniform-writes: work-items that store the same value do no harm, and with it Oclgrind
-// reports them in the same words as a real race.
+//   OCLAB_INSPECT_LOG=FILE oclgrind --log /dev/null --plugins PLUGIN
+//       --build-options SIMULATOR_BUILD_OPTIONS PROGRAM
 #ifndef INSPECT_OBSERVATIONS_H
 #define INSPECT_OBSERVATIONS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cost.h"
+
+// The optimiser would blur lines and built-ins. Without it, a function marked `inline` has no body
+// unless -fgnu89-inline is given. The last option keeps the compiler from counting its warnings on
+// stderr.
+#define SIMULATOR_BUILD_OPTIONS "-cl-opt-disable -fgnu89-inline -fno-caret-diagnostics"
+
 typedef enum {
     FAULT_RACE,
     FAULT_OUT_OF_BOUNDS, // an unaligned address too
-    FAULT_UNINITIALISED, // only with oclgrind --uninitialized
+    FAULT_UNINITIALISED, // only in a thorough run: see log_format.h
     FAULT_DIVERGENT_BARRIER,
     FAULT_API, // a buffer used against its flags or while mapped, and any other broken rule
 } kernel_fault_kind;
 
-// One cause, however many work-items and launches ran into it.
+// What would mend a race. If one array has races of several kinds, the last kind is the real cause.
+typedef enum {
+    CURE_NONE,
+    CURE_BARRIER,
+    CURE_BARRIER_IN_LOOP,
+    CURE_BARRIER_IN_LINE,
+    CURE_LOCAL_FENCE,
+    CURE_GLOBAL_FENCE,
+    CURE_ATOMIC_OR_TURNS,
+    CURE_ANOTHER_LAUNCH,
+    CURE_ATOMIC,
+} race_cure;
+
+enum { MOST_FAULT_LINES = 16 };
+
+// One cause, however many work-items, lines and launches ran into it.
 typedef struct {
     kernel_fault_kind kind;
-    char *kernel;
-    int lines[2]; // in ascending order; 0 for no second line, or an unknown one
+    char *kernel, *program;      // both are empty for a call of the host
+    char *array;                 // empty if there is none
+    int lines[MOST_FAULT_LINES]; // in ascending order, and then zeros
     unsigned long long count;
     char *description; // plain words on a few lines; it quotes the kernel, so may hold any byte
     bool is_harmless;  // against the rules, but works on real devices
+    race_cure cure;
+    int after, before; // the lines that a race needs something between
 } kernel_fault;
+
+// One part of a kernel's line: its text, or some of its cost.
+typedef struct {
+    char *kernel, *program, *file;
+    int line;
+    char *text; // NULL for a cost
+    int counter;
+    unsigned long long count;
+} line_fact;
 
 // The figures of one finished launch. Launches with the same figures share an entry.
 typedef struct {
@@ -51,6 +79,8 @@ typedef struct {
     size_t fault_count;
     kernel_launch *launches;
     size_t launch_count;
+    line_fact *facts; // only from a thorough run
+    size_t fact_count;
     // Executed to some effect: built-ins ("vload8"), vector types by their signed name ("int8"),
     // and "vector" if there is any such type.
     char **used;

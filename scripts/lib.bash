@@ -12,9 +12,10 @@ source "$ROOT/scripts/ccache.bash"
 BASE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd)
 CORE_PACKAGES=("${BASE_PACKAGES[@]}" libssl-dev libjansson-dev libarchive-dev libcsv-dev libxml2-dev
     bubblewrap)
+INSPECT_PACKAGES=(g++ oclgrind liboclgrind-dev llvm-dev)
 # shellcheck disable=SC2034 # for the scripts that grade all that a class may hand in
-GRADER_PACKAGES=(g++ opencl-clhpp-headers oclgrind liboclgrind-dev llvm-dev qemu-user
-    gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+GRADER_PACKAGES=("${INSPECT_PACKAGES[@]}" opencl-clhpp-headers qemu-user gcc-arm-linux-gnueabihf
+    libc6-dev-armhf-cross)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
 CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev)
 # shellcheck disable=SC2034 # and for those that build the FPGA compiler

@@ -50,6 +50,7 @@ foreach(suite grader class isolation)
   add_bats_tests(${suite} grader oclab-grade)
 endforeach()
 add_bats_tests(observations inspect)
+add_bats_tests(costs inspect oclab-inspect)
 add_bats_tests(threads grader watch_threads)
 add_bats_tests(gpu gpu)
 

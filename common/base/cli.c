@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_OPTIONS = 64,
+    MAX_OPTIONS = 65,
     OPERAND = 1,          // what getopt_long returns for one
     FIRST_LONG_CODE = 256 // beyond every letter
 };
@@ -32,6 +32,12 @@ static void show_man_page(void)
     exit(EXIT_SUCCESS);
 }
 
+static void show_completion(void)
+{
+    oclab_print_completion(this_program, options);
+    exit(EXIT_SUCCESS);
+}
+
 static void show_version(void)
 {
     printf("%s (oclab) %s\n", this_program->name, OCLAB_VERSION);
@@ -42,6 +48,8 @@ static const oclab_option standard_options[] = {
     {"help", NULL, "show this help and exit", .action = show_help},
     {"man-page", NULL, "print the source of the man page and exit", .action = show_man_page},
     {"version", NULL, "show the version and exit", .action = show_version},
+    {"bash-completion", NULL, "print a script that completes these options, and exit",
+     .action = show_completion},
     {0},
 };
 
@@ -69,7 +77,8 @@ static void describe_to_getopt(struct option *long_options, char *letters)
     // The "-" asks for operands in order. Each digit is an option that swallows the rest of its
     // argument, which is how -3 reaches us whole.
     letters = stpcpy(letters, "-0::1::2::3::4::5::6::7::8::9::");
-    for (int i = 0; options[i].name; i++) {
+    // The last option is kept from getopt, so that --b can stand for one of the program's own.
+    for (int i = 0; options[i + 1].name; i++) {
         int has_argument = no_argument;
         if (options[i].argument)
             has_argument =
@@ -113,6 +122,8 @@ char **oclab_parse(const oclab_program *program, int argc, char **argv)
     for (int group = 0; group < OCLAB_MAX_OPTION_GROUPS; group++)
         option_count = add_options(option_count, program->options[group]);
     add_options(option_count, standard_options);
+    if (argc > 1 && strcmp(argv[1], "--bash-completion") == 0)
+        show_completion();
 
     struct option long_options[MAX_OPTIONS + 1] = {0};
     char letters[3 * MAX_OPTIONS] = {0};

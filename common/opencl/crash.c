@@ -62,7 +62,7 @@ static void prepare(void)
     explanation = oclab_format(
         "%s: crashed on a bad address\n"
         "hint: a kernel may have gone outside its buffer. This shows the line:\n"
-        "      oclgrind %s\n"
+        "      oclab-inspect -- %s\n"
         "hint: or the host gave OpenCL a wrong pointer, such as an array where clSetKernelArg "
         "needs the address of a cl_mem. This shows the call:\n"
         "      gdb -batch -ex run -ex backtrace --args %s\n",

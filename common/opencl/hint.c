@@ -72,7 +72,7 @@ char *oclab_hint(cl_int status)
         return buffer_size_hint();
     if (status == CL_OUT_OF_RESOURCES || status == NVIDIA_BAD_ADDRESS)
         return oclab_format("\nhint: on a GPU this often means that a kernel went outside its "
-                            "buffer. This shows the line:\n      oclgrind %s",
+                            "buffer. This shows the line:\n      oclab-inspect -- %s",
                             oclab_own_command());
     const char *advice = advice_for(status);
     return oclab_format("%s%s", advice ? "\nhint: " : "", advice ? advice : "");

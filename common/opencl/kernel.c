@@ -1,6 +1,17 @@
 // Which source and which kernel a program gets: its own, or what --kernel and --variant ask for.
 #include "private.h"
 
+#include <string.h>
+
+static char *names_in(cl_program program)
+{
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = oclab_allocate(size + 1, 1);
+    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    return names;
+}
+
 OCLAB_NORETURN static void fail_kernel_name(cl_program program, const char *path, const char *name)
 {
     if (!program)
@@ -10,10 +21,7 @@ OCLAB_NORETURN static void fail_kernel_name(cl_program program, const char *path
             "own in kernels/",
             oclab_quote(path).text, name);
 
-    size_t size = 0;
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
-    char *names = oclab_allocate(size + 1, 1);
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    char *names = names_in(program);
     oclab_fail("%s has no kernel named '%s' (CL_INVALID_KERNEL_NAME); its kernels: %s%s",
                oclab_quote(path).text, name, *names ? names : "none",
                oclab_hint(CL_INVALID_KERNEL_NAME));
@@ -58,13 +66,22 @@ cl_kernel oclab_kernel(oclab_runtime *cl, const oclab_source *source, const char
     return oclab_kernel_from(cl, &chosen, 1, name);
 }
 
+char *oclab_kernel_names(oclab_runtime *cl, const oclab_source *source)
+{
+    oclab_source chosen = oclab_chosen_source(cl, source);
+    return names_in(oclab_build(cl, &chosen, 1, "")); // any text has "", so errors are shown
+}
+
+// Trying to create it would look like a misused call to oclab-inspect.
 static bool has_kernel(oclab_runtime *cl, const oclab_source *source, const char *name)
 {
     oclab_source chosen = oclab_chosen_source(cl, source);
-    cl_kernel kernel = find_kernel(oclab_build(cl, &chosen, 1, name), name);
-    if (kernel)
-        OCLAB_CHECK(clReleaseKernel(kernel));
-    return kernel != NULL;
+    char *names = names_in(oclab_build(cl, &chosen, 1, name));
+    bool is_there = false;
+    for (char *rest = names; rest;)
+        is_there |= strcmp(strsep(&rest, ";"), name) == 0;
+    free(names);
+    return is_there;
 }
 
 int oclab_choose_variant(oclab_runtime *cl, const oclab_source *source,

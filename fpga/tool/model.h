@@ -2,13 +2,8 @@
 #ifndef TOOL_MODEL_H
 #define TOOL_MODEL_H
 
+#include "arguments/data.h"
 #include "design.h"
-
-// A kernel's argument: a value's bytes, or a buffer's.
-typedef struct {
-    unsigned char *bytes;
-    size_t size;
-} argument;
 
 typedef struct model model;
 

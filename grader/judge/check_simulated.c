@@ -82,10 +82,9 @@ static const simulation *simulate(const trial *now)
     const char *log = join(now->work->home, "temp/observations");
     remove_folder(log);
     variation how = {.is_simulated = true, .slowdown = SLOWDOWN};
-    how.environment =
-        LIST(format("OCLAB_INSPECT_LOG=%s", log), "OCLGRIND_DATA_RACES=1",
-             format("OCLGRIND_PLUGINS=%s", tools_path("oclgrind-plugin.so")),
-             "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -fgnu89-inline -fno-caret-diagnostics");
+    how.environment = LIST(format("OCLAB_INSPECT_LOG=%s", log),
+                           format("OCLGRIND_PLUGINS=%s", tools_path("oclgrind-plugin.so")),
+                           format("OCLGRIND_BUILD_OPTIONS=%s", SIMULATOR_BUILD_OPTIONS));
     attempt tried = run_attempt(now, how);
 
     observations seen = observations_read(log);

@@ -94,6 +94,8 @@ if [ "$untested_assembly" = yes ]; then
 fi
 if [ "$uses_opencl" = yes ] && installed oclgrind; then
     printf '\nRight output can hide a race or an access outside a buffer. To look for them, run:\n'
-    printf '    oclgrind --data-races %s\n' "$program"
+    inspector='oclgrind --data-races'
+    ! installed oclab-inspect || inspector='oclab-inspect --'
+    printf '    %s %s\n' "$inspector" "$program"
 fi
 exit "$status"

@@ -2,6 +2,7 @@
 #include "report.h"
 
 #include "show.h"
+#include "system/colour.h"
 
 bool is_hidden(const check *one)
 {
@@ -55,7 +56,9 @@ void write_text_report(FILE *to, const report *graded, bool for_student)
     for (size_t i = 0; i < graded->check_count; i++) {
         check next = graded->checks[i];
         const char *const words[] = {[PASSED] = "pass", [FAILED] = "FAIL", [SKIPPED] = "skip"};
-        fprintf(to, "%s %s\n", words[next.result.status], next.name);
+        const colour colours[] = {[PASSED] = GREEN, [FAILED] = RED, [SKIPPED] = YELLOW};
+        fprintf(to, "%s %s\n", painted(to, colours[next.result.status], words[next.result.status]),
+                next.name);
         if (for_student)
             next.reproduce = NULL; // they have no grader
         const char *details =
@@ -64,7 +67,7 @@ void write_text_report(FILE *to, const report *graded, bool for_student)
         while (rest)
             fprintf(to, "     %s\n", strsep(&rest, "\n"));
     }
-    fprintf(to, "\n%s%s\n", notes_of(graded), summary_of(graded));
+    fprintf(to, "\n%s%s\n", notes_of(graded), painted(to, BOLD, summary_of(graded)));
 }
 
 void print_text(const report *graded)

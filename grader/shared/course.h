@@ -5,17 +5,12 @@
 
 #include "system/list.h"
 #include "system/scratch.h"
+#include "system/visible.h"
 #include <oclab/base.h>
 #include <string.h>
 #include <sys/stat.h>
 
 // ---- strings.c
-
-// May hold NULs, and has one more after the end.
-typedef struct {
-    char *data;
-    size_t size;
-} bytes;
 
 bytes as_bytes(const char *text);
 char *lower_case(const char *text);

@@ -99,7 +99,7 @@ static void add_checker(kit *to)
     add_folder(to, source_path("common/include"), "oclab/checker/include");
     add_checker_files(to, "common/system",
                       LIST("pool.h", "pool.c", "list.h", "list.c", "child.h", "child.c",
-                           "scratch.h", "scratch.c"));
+                           "scratch.h", "scratch.c", "visible.h", "visible.c"));
     add_checker_files(
         to, "grader/shared",
         LIST("course.h", "strings.c", "folder.c", "pattern.h", "pattern.c", "show.h", "show.c"));
@@ -153,7 +153,8 @@ void add_checks(kit *to, const task *assignment)
     hand_in = replace_text("@WANTS_SCREENSHOT@", hand_in, yes_or_no(to->wants_screenshot));
     add_text(to, "hand-in", hand_in)->is_executable = true;
 
-    add_text(to, ".github/workflows/check.yml",
+    if (!to->is_lone_kernel) // GitHub's machines have no oclab-run
+        add_text(to, ".github/workflows/check.yml",
              replace_text("@PACKAGES@", kit_template(to, "check.yml"), packages(to, assignment)));
     add_text(to, ".gitignore", kit_template(to, "gitignore.in"));
     add_text(to, ".gitattributes", kit_template(to, "gitattributes.in"));

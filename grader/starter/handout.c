@@ -103,14 +103,17 @@ static const char *sample_run(kit *made, const test_case *sample)
 
 static const char *generate_handout(kit *made, const task *assignment)
 {
+    const char *needs_host = "You also need `oclab-run` on your PATH. It is in the package "
+                             "`oclab-tools`, or in `build/bin` of a copy of oclab.\n\n";
     return format("# %s\n\nWrite the parts marked TODO%s.\n\n## Build and run\n\n"
                   "On Debian or Ubuntu, install the tools with:\n\n"
-                  "```sh\nsudo apt install build-essential cmake%s\n```\n\n"
+                  "```sh\nsudo apt install build-essential cmake%s\n```\n\n%s"
                   "```sh\ncmake -B build && cmake --build build\n%s\n"
                   "## Marks\n\n@MARKS@\n%s\n@CHECKING@\n",
                   assignment->name,
                   find_file(made, "ANSWERS.md") ? ", in the code and in `ANSWERS.md`" : "",
                   assignment->is_opencl ? " ocl-icd-opencl-dev pocl-opencl-icd" : "",
+                  made->is_lone_kernel ? needs_host : "",
                   sample_run(made, choose_sample(made, assignment)), rules_of_task(assignment));
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     size_t count, capacity;
     json_t *bugs; // NULL if the kit plants none
     bool wants_screenshot;
+    bool is_lone_kernel;    // with oclab-run as its host
     bool runs_kernel_cases; // its host takes the arguments of the cases for a lone kernel
 } kit;
 

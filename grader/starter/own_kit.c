@@ -35,6 +35,8 @@ static reference_files list_reference(const task *assignment)
 {
     reference_files found = {0};
     const char *reference = assignment->reference;
+    if (reference && has_extension(reference, "cl"))
+        return (reference_files){LIST(format("%s.cl", assignment->name)), LIST(reference)};
     if (!reference || (!is_folder(reference) && !is_source(reference)))
         return found;
     if (is_source(reference)) {
@@ -160,6 +162,8 @@ kit kit_from_reference(const task *assignment, bool solved)
         oclab_fail("--solution needs source, but the reference of %s is none", assignment->name);
 
     kit made = {.task_name = assignment->name};
+    made.is_lone_kernel = assignment->reference && has_extension(assignment->reference, "cl");
+    made.runs_kernel_cases = made.is_lone_kernel;
     add_supplies(&made, assignment);
     list left_out = {0};
     for (size_t i = 0; i < reference.names.count; i++) {
@@ -175,7 +179,9 @@ kit kit_from_reference(const task *assignment, bool solved)
     }
     if (assignment->kernel_file && !find_file(&made, assignment->kernel_file))
         add_text(&made, assignment->kernel_file, empty_kernel);
-    if (!code_matches(&made, "\\bmain[ \t]*\\("))
+    if (made.is_lone_kernel)
+        add_text(&made, "CMakeLists.txt", kit_template(&made, "lone_kernel.cmake.in"));
+    else if (!code_matches(&made, "\\bmain[ \t]*\\("))
         add_empty_main(&made, assignment);
     require_headers(&made, left_out);
     for (size_t i = 0; i < left_out.count; i++)

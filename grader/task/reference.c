@@ -30,6 +30,7 @@ submission *prepare_reference(const task *assignment)
     hand_in *files = keep(oclab_allocate(1, sizeof *files));
     submission *solution = keep(oclab_allocate(1, sizeof *solution));
     *solution = (submission){.assignment = assignment, .from = files, .is_trusted = true};
+    bool is_kernel = has_extension(path, "cl");
     if (is_folder(path) || is_host_source(path)) {
         *files = take_in_reference(assignment, format("%s.files", label));
         list found = is_folder(path) ? find_entries(assignment, files, false).entries
@@ -38,9 +39,11 @@ submission *prepare_reference(const task *assignment)
             oclab_fail("the reference %s must have one main()", oclab_quote(path).text);
         solution->entry = found.items[0];
     } else {
-        files->executable = path;
+        files->executable = is_kernel ? beside_program("oclab-run") : path;
     }
     prepare_submission(solution, label);
+    if (is_kernel)
+        push(&solution->command, format("--kernel=%s", path));
     if (solution->failure)
         oclab_fail("the reference %s: %s", oclab_quote(path).text, solution->failure);
     return solution;

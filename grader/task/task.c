@@ -74,7 +74,8 @@ static void load_task_file(task *loaded)
     if (supplies && !is_folder(join(loaded->folder, supplies)))
         oclab_fail("%s: \"supplies\" must name a folder beside it", path);
 
-    loaded->is_opencl = is_opencl || loaded->kernel_file;
+    loaded->is_opencl =
+        is_opencl || loaded->kernel_file || (reference && has_extension(reference, "cl"));
     loaded->checks_stderr = checks_stderr;
     loaded->reference = reference ? find_reference(loaded->folder, reference) : NULL;
     if (supplies)

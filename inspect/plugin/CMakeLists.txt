@@ -47,7 +47,14 @@ endif()
 # A program without the sanitizers can't load a library that has them.
 target_compile_options(${plugin} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                                          -fno-sanitize=all)
+# Each simulated instruction reads a few thread-local variables, and this makes that a plain load.
+target_compile_options(${plugin} PRIVATE -ftls-model=initial-exec)
 # Oclgrind unloads a plugin with each context. With nodelete, ours remembers what it has logged.
 target_link_options(${plugin} PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
 
+# The grader and oclab-inspect are in different packages, so each has its own copy.
 install(TARGETS ${plugin} LIBRARY DESTINATION lib/oclab COMPONENT programs)
+install(TARGETS ${plugin} LIBRARY DESTINATION lib/oclab-inspect COMPONENT tools)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/oclab-inspect")
+file(CREATE_LINK ../oclab/oclgrind-plugin.so
+     "${PROJECT_BINARY_DIR}/lib/oclab-inspect/oclgrind-plugin.so" SYMBOLIC)

@@ -2,20 +2,12 @@
 #ifndef INSPECT_FAULTS_H
 #define INSPECT_FAULTS_H
 
-#include <llvm-c/Types.h>
-#include <stddef.h>
+#include "scene.h"
 
 // How Oclgrind starts the message that it gives up on a kernel.
 #define OCLGRIND_GIVES_UP "OCLGRIND FATAL ERROR"
 
-// What was running when the message came.
-typedef struct {
-    const char *kernel;
-    const char *source;
-    size_t dimensions;
-    LLVMValueRef instruction; // NULL between work-items
-} fault_scene;
-
-void faults_report(const char *message, const fault_scene *scene);
+// `instruction` is the one being executed, or NULL between work-items.
+void faults_report(const char *message, const launch_scene *launch, LLVMValueRef instruction);
 
 #endif

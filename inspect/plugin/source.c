@@ -50,15 +50,14 @@ static const char *next_line(const char *text)
     return text;
 }
 
-// Returns the line without its indentation, or NULL. A later line wins over an earlier one, since
+// Returns the start of the line, or NULL. A later line wins over an earlier one, since
 // what stands before a "#line 1" is usually the host's own preamble.
 static const char *find_line(const char *source, const source_place *wanted)
 {
     const char *found = NULL;
     source_place place = {.file = UNNAMED_FILE, .line = 1};
     while (*source != '\0' && place.line < INT_MAX) {
-        source += strspn(source, " \t");
-        if (!follow_directive(source, &place)) {
+        if (!follow_directive(source + strspn(source, " \t"), &place)) {
             if (place.line == wanted->line &&
                 strcmp(last_part(place.file), last_part(wanted->file)) == 0)
                 found = source;
@@ -69,12 +68,31 @@ static const char *find_line(const char *source, const source_place *wanted)
     return found;
 }
 
+source_quote source_line(const char *source, const source_place *place)
+{
+    enum { TAB_WIDTH = 4 };
+    source_quote quote = {""};
+    size_t length = 0;
+    for (const char *next = find_line(source, place);
+         next && !strchr("\r\n", *next) && length + TAB_WIDTH < sizeof quote.text; next++) {
+        do
+            quote.text[length++] = (char)(*next == '\t' ? ' ' : *next);
+        while (*next == '\t' && length % TAB_WIDTH != 0);
+    }
+    while (length > 0 && quote.text[length - 1] == ' ')
+        quote.text[--length] = '\0';
+    return quote;
+}
+
 source_quote source_quote_line(const char *source, const source_place *place)
 {
     source_quote quote;
     const char *line = find_line(source, place);
     if (line) {
+        line += strspn(line, " \t");
         size_t length = strcspn(line, "\r\n");
+        while (length > 0 && isspace((unsigned char)line[length - 1]))
+            length--;
         bool is_cut = length > MAX_QUOTED_BYTES;
         snprintf(quote.text, sizeof quote.text, "line %d: %.*s%s", place->line,
                  is_cut ? MAX_QUOTED_BYTES : (int)length, line, is_cut ? "..." : "");

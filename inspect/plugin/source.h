@@ -12,6 +12,9 @@ typedef struct {
     char text[320];
 } source_quote;
 
+// The line with its indentation, and with spaces for its tabs. Empty if it is not in `source`.
+source_quote source_line(const char *source, const source_place *place);
+
 // "line 4: out[id] = 0;", or "line 4 of tools.h" for a line that is not in `source`.
 source_quote source_quote_line(const char *source, const source_place *place);
 

@@ -24,6 +24,19 @@ load helpers
     done
 }
 
+@test "bash completes each option of each program" {
+    for program in $(programs); do
+        eval "$("$program" --bash-completion)"
+        completer=$(complete -p "$program" | sed 's/.*-F \([^ ]*\).*/\1/')
+        "$completer" "$program" -- "$program"
+        for option in $("$program" --help | grep -oE '^ {2,6}(-., )?--[a-z-]+' | sed 's/.* //'); do
+            contains " ${COMPREPLY[*]} " " $option "
+        done
+        "$completer" "$program" --hel "$program"
+        [ "${COMPREPLY[*]}" = --help ]
+    done
+}
+
 @test "wrong usage exits with 2" {
     for program in $(programs); do
         fails 2 "unrecognized option '--bogus'" "$program" --bogus

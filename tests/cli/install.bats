@@ -11,6 +11,7 @@ installed_programs_work() {
     for program in $(programs); do
         [ -x "$1/bin/$program" ]
         [ -s "$1/share/man/man1/$program.1" ]
+        [ -s "$1/share/bash-completion/completions/$program" ]
         cases=("$ROOT/data/cases/$program"/*/stdout)
         [ ! -e "${cases[0]}" ] || cmake -DPROGRAM="$1/bin/$program" -DCASE="${cases[0]%/*}" \
             -DWORK="$PWD/case" -P "$ROOT/tests/run_case.cmake"
@@ -26,6 +27,13 @@ installed_programs_work() {
     fails 1 "$1/share/oclab/plaintext.txt" "$1/bin/task2a" 3
 }
 
+installed_tools_work() {
+    echo 'kernel void k(global int *v) { v[get_global_id(0) + 1] = 7; }' >k.cl
+    [ "$("$1/bin/oclab-run" k.cl --global 1 --set v=1,2 --print v)" = 'v: 1 7' ]
+    [ ! -e "$BUILD/lib/oclab/oclgrind-plugin.so" ] ||
+        fails 1 'It writes v[2]' "$1/bin/oclab-run" k.cl --set v=1,2 --inspect
+}
+
 student_project_works() {
     cmake -S "$STUDENT" -B student "$@"
     cmake --build student --parallel 2
@@ -35,7 +43,10 @@ student_project_works() {
 demo_shows_every_program() {
     local program
     OCLAB_NO_INSTALL=1 "$1/scripts/demo" >shown </dev/null
-    for program in $(programs); do grep -E "^\\$ (.*(\||--|&&) )?$program" shown; done
+    for program in $(programs); do
+        if [ "$program" = oclab-inspect ] && [ ! -e "$BUILD/lib/oclab/oclgrind-plugin.so" ]; then continue; fi
+        grep -E "^\\$ (.*(\||--|&&) )?$program" shown
+    done
     grep -x 'Player 1 Won!' shown
     [ "$(grep -c 'The decrypted text matches' shown)" -eq 3 ]
     [ -z "$(git -C "$1" status --porcelain)" ]
@@ -54,6 +65,9 @@ demo_shows_every_program() {
     make_sample_inputs
     mv first moved
     installed_programs_work "$PWD/moved"
+    dpkg-deb --extract packages/oclab-tools_*.deb unpacked
+    run -1 grep -rE 'shift_letters|fill_sequence|function1' unpacked
+    installed_tools_work "$PWD/unpacked/usr"
     dpkg-deb --extract packages/oclab_*.deb unpacked
     installed_programs_work "$PWD/unpacked/usr"
     contains "$(dpkg-deb --field packages/oclab_*.deb Depends)" libgomp1

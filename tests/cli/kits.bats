@@ -190,6 +190,31 @@ make_course() {
     contains "$output" 'The first wrong value'
 }
 
+@test "an assignment that is only a kernel has oclab-run as its host" {
+    needs oclgrind oclab-run
+    mkdir -p course/reverse/{drawn,no-faults}
+    printf '%s\n' 'kernel void reverse(global int *v) {' '// BEGIN SOLUTION' 'local int copy[64];' \
+        'copy[get_local_id(0)] = v[get_local_id(0)];' 'barrier(CLK_LOCAL_MEM_FENCE);' \
+        'v[get_local_id(0)] = copy[63 - get_local_id(0)];' '// END SOLUTION' '}' >course/reverse/solution.cl
+    echo '{"reference": "./solution.cl", "parts": [{"name": "kernel", "marks": 2}]}' >course/reverse/task.json
+    printf '%s\n' --local=64 --set=v=random:64 '--seed={{int 1 9999}}' --print=v |
+        tee course/reverse/drawn/args >course/reverse/no-faults/args
+    echo '{"simulate": true}' >course/reverse/no-faults/case.json
+
+    quietly oclab-starter --cases course reverse kit
+    run -1 grep -r 'int copy' kit
+    run -1 kit/check
+    cp course/reverse/solution.cl kit/reverse.cl
+    kit/hand-in
+    for work in kit kit/reverse.tar.gz; do
+        contains "$(oclab-grade --cases course reverse $work)" 'Total: 2 / 2'
+    done
+    sed -i /barrier/d kit/reverse.cl
+    run oclab-grade --cases course reverse kit/reverse.cl
+    contains "$output" 'a barrier is missing between lines 4 and 5'
+    contains "$output" 'Total: 0 / 2'
+}
+
 @test "a reference without markers gives an empty main, and a wrong marker gives no kit" {
     make_course
     echo '# Scale the numbers' >course/scale/README.md

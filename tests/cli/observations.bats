@@ -16,7 +16,7 @@ shows() {
 }
 
 @test "records with one key add up, and the first description stays" {
-    printf '%s\tfault\tk\t0\t0\t3\t5\tcause\t|\t%s\t  more\n' 1 first 18446744073709551615 next >log
+    printf '%s\tfault\tk\t0\t0\t3\t5\tcause\tprogram\tarray\t0\t|\t%s\t  more\n' 1 first 18446744073709551615 next >log
     printf '1\tused\tany\n1\tused\tany\n' >>log
     shows $'fault race k lines=3,5 count=18446744073709551615\nfirst\n  more\nused any'
 }
@@ -24,7 +24,8 @@ shows() {
 @test "damaged records are skipped, and the others kept" {
     for damage in '1' '1\t' '1\tfault' '1\tused' '1\tlaunch\tk\t1' '0\tused\tx' '-1\tused\tx' \
         '1\tused\tx\0y' '99999999999999999999\tused\tx' '1\tlaunch\tk\t1\t2\t0\t0\t0' \
-        '1\tfault\tk\t5\t0\t1\t1\tc\t|\td' '1\tfault\tk\t0\t0\t2147483648\t1\tc\t|\td'; do
+        '1\tfault\tk\t5\t0\t1\t1\tc\tp\ta\t0\t|\td' '1\tfault\tk\t0\t0\t1\t1\tc\tp\ta\t99\t|\td' \
+        '1\tfault\tk\t0\t0\t2147483648\t1\tc\tp\ta\t0\t|\td' '1\tcost\tk\tp\t\t1\t999'; do
         printf '%b\n1\tused\tany\n' "$damage" >log
         shows $'used any\nincomplete'
     done

@@ -118,15 +118,15 @@ load helpers
     [ -z "${ASAN_OPTIONS-}" ] || skip "the sanitizer reports the address itself"
     sed 's/output\[i\]/output[i * 100000000L]/' "$ROOT/kernels/task1a.cl" >"it's far.cl"
     fails 139 'a kernel may have gone outside its buffer' task1a --kernel "it's far.cl" 1
-    advice=$(last_stderr | grep '^ *oclgrind ')
+    advice=$(last_stderr | grep '^ *oclab-inspect ')
     fails 139 'clSetKernelArg needs the address of a cl_mem' misuse array-for-buffer
     contains "$(last_stderr)" 'backtrace --args misuse array-for-buffer'
 
     sed 's/output\[id\]/output[id * 100000000L]/' "$ROOT/kernels/task2b.cl" >far.cl
     fails 139 'outside its buffer' task2b --kernel far.cl --input far.cl 1
 
-    needs oclgrind
-    fails 0 'Invalid write' bash -c "$advice"
+    needs oclgrind oclab-inspect
+    fails 1 'a write out of bounds' bash -c "$advice"
 }
 
 @test "--kernel replaces the source, however the file was saved" {

@@ -5,7 +5,7 @@ load helpers
 
 # watched [OCLGRIND OPTION...] COMMAND...: adds to the file "log".
 watched() {
-    OCLAB_INSPECT_LOG=log oclgrind --data-races --log /dev/null \
+    OCLAB_INSPECT_LOG=log oclgrind --log /dev/null \
         --plugins "$BUILD/lib/oclab/oclgrind-plugin.so" \
         --build-options '-cl-opt-disable -fgnu89-inline -fno-caret-diagnostics' "$@"
 }
@@ -52,7 +52,7 @@ used() {
 @test "a race between groups is found, and storing the same value is none" {
     observe_kernel 'if (me == 0) out[0] += id + 1;'
     has_faults 1
-    saw 'fault race k lines=3,3'
+    saw 'fault race k lines=3,0'
     observe_kernel 'out[0] = 1;'
     has_faults 0
 }
@@ -83,7 +83,7 @@ used() {
     observe_kernel 'in[id] = 0;'
     saw $'count=64 harmless\na write to a buffer created with CL_MEM_READ_ONLY'
     kernel 'int unset;' 'out[id] = unset;' >k.cl
-    observe --uninitialized launch_kernels k.cl 1
+    OCLAB_INSPECT_THOROUGH=1 observe launch_kernels k.cl 1
     saw 'fault uninitialised k lines=4,0'
 }
 

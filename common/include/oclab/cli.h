@@ -1,4 +1,5 @@
-// The command line. One description of a program gives its parser, its --help and its man page.
+// The command line. One description of a program gives its parser, its --help, its man page and
+// its completion for bash.
 #ifndef OCLAB_CLI_H
 #define OCLAB_CLI_H
 

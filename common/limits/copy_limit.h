@@ -2,8 +2,8 @@
 //
 // No single copy kernel is that limit. Its speed depends on the kind and width of its stores and
 // on how the work is shared out, so a kernel that does more can beat it. This tries many ways.
-#ifndef BENCH_COPY_LIMIT_H
-#define BENCH_COPY_LIMIT_H
+#ifndef LIMITS_COPY_LIMIT_H
+#define LIMITS_COPY_LIMIT_H
 
 #include "race.h"
 

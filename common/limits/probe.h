@@ -1,6 +1,6 @@
 // Helpers for timing a kernel on resident data: data that is already in the device's memory.
-#ifndef BENCH_PROBE_H
-#define BENCH_PROBE_H
+#ifndef LIMITS_PROBE_H
+#define LIMITS_PROBE_H
 
 #include <oclab/opencl.h>
 

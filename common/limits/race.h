@@ -1,6 +1,6 @@
 // Timing several commands against each other, on data that is already on the device.
-#ifndef BENCH_RACE_H
-#define BENCH_RACE_H
+#ifndef LIMITS_RACE_H
+#define LIMITS_RACE_H
 
 #include <oclab/opencl.h>
 

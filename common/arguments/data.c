@@ -1,0 +1,124 @@
+#include "data.h"
+
+#include "system/pool.h"
+#include <errno.h>
+#include <math.h>
+#include <oclab/base.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { RANDOM_INTEGERS_BELOW = 100 };
+
+static size_t count_numbers(const char *text)
+{
+    size_t count = 1;
+    for (; *text; text++)
+        count += *text == ',';
+    return count;
+}
+
+static argument read_numbers(const char *what, const char *text, value_type type)
+{
+    size_t count = count_numbers(text), size = count / type.lanes * type.size;
+    if (type.kind == TYPE_OPAQUE)
+        oclab_fail("%s is not of a type that has numbers: give a raw file, or zeros:N", what);
+    if (count % type.lanes != 0)
+        oclab_fail("%s takes %zu numbers for each element, but there are %zu", what, type.lanes,
+                   count);
+    argument given = {oclab_allocate(size, 1), size};
+    char *rest = format("%s", text);
+    for (size_t lane = 0; rest; lane++)
+        parse_lane(what, strsep(&rest, ","), type, given.bytes + lane_offset(type, lane));
+    return given;
+}
+
+argument read_value(const char *what, const char *text, value_type type)
+{
+    if (count_numbers(text) != type.lanes)
+        oclab_fail("%s takes %zu number%s", what, type.lanes, type.lanes > 1 ? "s" : "");
+    return read_numbers(what, text, type);
+}
+
+argument read_raw_file(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    argument contents = {oclab_allocate(LARGEST_BUFFER + 1, 1), 0}; // untouched pages cost nothing
+    if (file)
+        contents.size = fread(contents.bytes, 1, LARGEST_BUFFER + 1, file);
+    if (!file || ferror(file))
+        oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
+    if (contents.size == 0 || contents.size > LARGEST_BUFFER)
+        oclab_fail("%s must hold from 1 byte to 1 GiB", oclab_quote(path).text);
+    fclose(file);
+    return contents;
+}
+
+static argument zeros(const char *what, const char *count, value_type type)
+{
+    long long most = LARGEST_BUFFER / (long long)type.size;
+    size_t size =
+        type.size * (size_t)oclab_integer(format("the length of %s", what), count, 1, most);
+    return (argument){oclab_allocate(size, 1), size};
+}
+
+static argument iota(const char *what, const char *count, value_type type)
+{
+    argument made = zeros(what, count, type);
+    for (size_t lane = 0; lane < made.size / type.size * type.lanes; lane++)
+        store_lane(type, made.bytes + lane_offset(type, lane), (double)lane);
+    return made;
+}
+
+// `text` is N or N:BELOW.
+static argument random_elements(const char *what, char *text, value_type type, uint64_t seed)
+{
+    argument made = zeros(what, strsep(&text, ":"), type);
+    double below = type.kind == TYPE_FLOAT ? 1 : RANDOM_INTEGERS_BELOW;
+    long long most = 1LL << (type.lane_size < 8 ? 8 * type.lane_size : 53);
+    if (text)
+        below = (double)oclab_integer(format("the bound of %s", what), text, 1, most);
+
+    oclab_random random = {seed};
+    for (const char *letter = what; *letter; letter++)
+        random.state = oclab_random_next(&random) + (unsigned char)*letter;
+    int bits = type.kind == TYPE_FLOAT && type.lane_size == sizeof(float) ? 24 : 53;
+    for (size_t lane = 0; lane < made.size / type.size * type.lanes; lane++) {
+        double fraction = ldexp((double)(oclab_random_next(&random) >> (64 - bits)), -bits);
+        store_lane(type, made.bytes + lane_offset(type, lane), fraction * below);
+    }
+    return made;
+}
+
+static const char *after(const char *prefix, const char *text)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+// A file named "3" must be written as "./3".
+static bool is_numbers(const char *text)
+{
+    char *end;
+    (void)strtod(text, &end);
+    return end > text && (!*end || access(text, F_OK) != 0) && (!*end || strchr(",f", *end));
+}
+
+argument read_elements(const char *what, const char *text, value_type type, uint64_t seed)
+{
+    const char *rest;
+    if ((rest = after("zeros:", text)))
+        return zeros(what, rest, type);
+    if ((rest = after("iota:", text)) && type.kind != TYPE_OPAQUE)
+        return iota(what, rest, type);
+    if ((rest = after("random:", text)) && type.kind != TYPE_OPAQUE)
+        return random_elements(what, format("%s", rest), type, seed);
+    if (is_numbers(text) || after("iota:", text) || after("random:", text))
+        return read_numbers(what, text, type);
+
+    argument contents = read_raw_file(text);
+    if (contents.size >= 6 && memcmp(contents.bytes, "\x93NUMPY", 6) == 0)
+        oclab_fail("%s has NumPy's header: save it with tofile()", oclab_quote(text).text);
+    if (contents.size % type.size != 0)
+        oclab_fail("%s has %zu bytes, which is not a whole number of the %zu-byte elements of %s",
+                   oclab_quote(text).text, contents.size, type.size, what);
+    return contents;
+}

@@ -1,0 +1,26 @@
+// The DATA of --set NAME=DATA, as bytes. Each function fails with a message that names `what`.
+#ifndef ARGUMENTS_DATA_H
+#define ARGUMENTS_DATA_H
+
+#include "types.h"
+#include <stdint.h>
+
+enum { LARGEST_BUFFER = 1 << 30 };
+
+// A kernel's argument: a value's bytes, or a buffer's. Release them with free().
+typedef struct {
+    unsigned char *bytes;
+    size_t size;
+} argument;
+
+// One number for each lane of the type, with commas between.
+argument read_value(const char *what, const char *text, value_type type);
+
+// Any number of bytes may be added after the file's, and are zeros.
+argument read_raw_file(const char *path);
+
+// Numbers with commas, zeros:N, iota:N, random:N, random:N:BELOW or a raw file. Random data depends
+// on `what` and the seed, so two buffers differ, and the order of the options doesn't matter.
+argument read_elements(const char *what, const char *text, value_type type, uint64_t seed);
+
+#endif

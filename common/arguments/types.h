@@ -1,0 +1,43 @@
+// The types of OpenCL C, and their numbers as text and as bytes.
+#ifndef ARGUMENTS_TYPES_H
+#define ARGUMENTS_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    TYPE_SIGNED,
+    TYPE_UNSIGNED,
+    TYPE_FLOAT,
+    TYPE_OPAQUE, // a struct, which is only bytes to us
+} type_kind;
+
+typedef struct {
+    type_kind kind;
+    size_t lane_size, lanes; // a scalar has one lane
+    size_t size;             // which for three lanes is that of four
+} value_type;
+
+// All the scalar and vector types have a number, counting from 0. The name is NULL past the last.
+const char *numbered_type(size_t number, value_type *type);
+
+// False for any other name, such as a typedef's.
+bool find_type(const char *name, value_type *type);
+
+// Where a lane is in an array of the type, counting lanes from the array's start.
+size_t lane_offset(value_type type, size_t lane);
+
+// Fails, naming `what`, unless the text is a number that a lane can hold. An integer may be written
+// for either sign of its width, so -1 and 0xFF are the same char.
+void parse_lane(const char *what, const char *text, value_type type, void *lane);
+
+void store_lane(value_type type, void *lane, double value);
+double float_in_lane(value_type type, const void *lane);
+
+// Floats come out as %g, or with `is_exact` in all the digits that tell them apart.
+typedef struct {
+    char text[32];
+} lane_text;
+lane_text print_lane(value_type type, const void *lane, bool is_exact);
+
+#endif

@@ -1,0 +1,197 @@
+#include "causes.h"
+
+#include <limits.h>
+#include <oclab/memory.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void free_fault(kernel_fault *fault)
+{
+    free(fault->kernel);
+    free(fault->program);
+    free(fault->array);
+    free(fault->description);
+}
+
+static bool has_line(const kernel_fault *fault, int line)
+{
+    for (size_t i = 0; i < MOST_FAULT_LINES; i++)
+        if (fault->lines[i] == line)
+            return line > 0;
+    return false;
+}
+
+static void add_line(kernel_fault *fault, int line)
+{
+    if (has_line(fault, line))
+        return;
+    for (size_t i = 0; i < MOST_FAULT_LINES && line > 0; i++) {
+        if (fault->lines[i] == 0 || fault->lines[i] > line) {
+            int displaced = fault->lines[i];
+            fault->lines[i] = line;
+            line = displaced;
+        }
+    }
+}
+
+static int larger(int one, int other)
+{
+    return one > other ? one : other;
+}
+
+static int smaller(int one, int other)
+{
+    return one < other ? one : other;
+}
+
+static bool has_one_cure(const kernel_fault *cause, const kernel_fault *race)
+{
+    bool shares_line = has_line(cause, race->after) || has_line(cause, race->before);
+    if (cause->cure != race->cure || race->cure > CURE_BARRIER_IN_LOOP)
+        return shares_line && (strcmp(cause->array, race->array) == 0 || cause->cure == race->cure);
+    if (race->cure == CURE_BARRIER_IN_LOOP)
+        return smaller(cause->after, race->after) > larger(cause->before, race->before);
+    if (race->after > race->before) // in a function that stands above its caller
+        return race->after == cause->after || race->before == cause->before;
+    return larger(cause->after, race->after) < smaller(cause->before, race->before);
+}
+
+static bool is_same_kernel(const kernel_fault *one, const kernel_fault *other)
+{
+    return strcmp(one->program, other->program) == 0 && strcmp(one->kernel, other->kernel) == 0;
+}
+
+// A read that wins a race with the first write finds its element unset.
+static size_t drop_early_reads(kernel_fault *faults, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_early = false;
+        for (size_t j = 0; j < kept && faults[i].kind == FAULT_UNINITIALISED; j++)
+            is_early |= faults[j].kind == FAULT_RACE && is_same_kernel(&faults[i], &faults[j]) &&
+                        strcmp(faults[i].array, faults[j].array) == 0;
+        if (is_early)
+            free_fault(&faults[i]);
+        else
+            faults[kept++] = faults[i];
+    }
+    return kept;
+}
+
+static bool explains(const kernel_fault *cause, const kernel_fault *other)
+{
+    if (!is_same_kernel(cause, other))
+        return false;
+    switch (other->kind) {
+    case FAULT_RACE:
+        return cause->kind == FAULT_RACE && has_one_cure(cause, other);
+    case FAULT_OUT_OF_BOUNDS:
+        return cause->kind == other->kind && has_line(cause, other->after);
+    case FAULT_UNINITIALISED:
+        return cause->kind == other->kind && strcmp(cause->array, other->array) == 0;
+    case FAULT_DIVERGENT_BARRIER:
+        return cause->kind == other->kind &&
+               (has_line(cause, other->after) || has_line(cause, other->before));
+    default:
+        return false;
+    }
+}
+
+static void absorb(kernel_fault *cause, const kernel_fault *other)
+{
+    add_line(cause, other->after);
+    add_line(cause, other->before);
+    cause->count =
+        other->count > ULLONG_MAX - cause->count ? ULLONG_MAX : cause->count + other->count;
+    if (cause->cure == other->cure) {
+        cause->after = larger(cause->after, other->after);
+        cause->before = smaller(cause->before, other->before);
+    }
+}
+
+static void write_cure(FILE *out, const kernel_fault *race)
+{
+    static const char *const cures[] = {
+        [CURE_BARRIER] = "a barrier is missing between lines %d and %d",
+        [CURE_BARRIER_IN_LOOP] = "a barrier is missing after line %d, before the loop comes round "
+                                 "to line %d again",
+        [CURE_BARRIER_IN_LINE] = "a barrier is missing at line %d, between the rounds of its loop "
+                                 "or between its read and its write",
+        [CURE_LOCAL_FENCE] = "the barrier between these accesses needs CLK_LOCAL_MEM_FENCE",
+        [CURE_GLOBAL_FENCE] = "the barrier between these accesses needs CLK_GLOBAL_MEM_FENCE",
+        [CURE_ATOMIC_OR_TURNS] = "give each work-item its own element, or use an atomic function. "
+                                 "If they should take turns in a loop, a barrier is missing there",
+        [CURE_ANOTHER_LAUNCH] = "they are in different work-groups, which no barrier can order. "
+                                "Write to another buffer, or split the work into two launches",
+        [CURE_ATOMIC] = "give each work-item its own element, or use an atomic function. No "
+                        "barrier can order different work-groups",
+    };
+    fputs("\n  Likely cure: ", out);
+    fprintf(out, cures[race->cure], race->after, race->before);
+    fputc('.', out);
+}
+
+// `shown` is the fault as it was before it took in others.
+static void finish_description(kernel_fault *cause, const kernel_fault *shown)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    fputs(cause->description, out);
+    int others[MOST_FAULT_LINES], count = 0;
+    for (size_t i = 0; i < MOST_FAULT_LINES && cause->lines[i] > 0; i++)
+        if (!has_line(shown, cause->lines[i]))
+            others[count++] = cause->lines[i];
+    if (count > 0)
+        fprintf(out, "\n  The same happens at line%s ", count > 1 ? "s" : "");
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%d%s", others[i], i + 1 == count ? "." : i + 2 == count ? " and " : ", ");
+    if (cause->cure != CURE_NONE)
+        write_cure(out, cause);
+    fclose(out);
+    free(cause->description);
+    cause->description = text;
+}
+
+// A cause must come before what it explains. The rest of the order only makes reports repeatable.
+static int compare_faults(const void *left, const void *right)
+{
+    const kernel_fault *one = left, *other = right;
+    const int differences[] = {
+        (int)one->kind - (int)other->kind, (int)other->cure - (int)one->cure,
+        one->before - other->before,       other->after - one->after,
+        strcmp(other->array, one->array),  strcmp(other->description, one->description),
+    };
+    for (size_t i = 0; i < sizeof differences / sizeof *differences; i++)
+        if (differences[i] != 0)
+            return differences[i];
+    return 0;
+}
+
+size_t reduce_to_causes(kernel_fault *faults, size_t count)
+{
+    qsort(faults, count, sizeof *faults, compare_faults);
+    count = drop_early_reads(faults, count);
+    kernel_fault *shown = oclab_allocate(count, sizeof *shown);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        kernel_fault next = faults[i];
+        add_line(&next, next.after);
+        add_line(&next, next.before);
+        size_t cause = 0;
+        while (cause < kept && !explains(&faults[cause], &next))
+            cause++;
+        if (cause < kept) {
+            absorb(&faults[cause], &next);
+            free_fault(&next);
+        } else {
+            faults[kept] = shown[kept] = next;
+            kept++;
+        }
+    }
+    for (size_t i = 0; i < kept; i++)
+        finish_description(&faults[i], &shown[i]);
+    free(shown);
+    return kept;
+}

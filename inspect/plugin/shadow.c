@@ -1,0 +1,152 @@
+#include "shadow.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "allocate.h"
+
+enum { PAGE_BYTES = 256, WORD_BYTES = 4, LOCK_COUNT = 256, MOST_CELLS = 3 << 20 };
+
+// Two of each are enough. If they are from two groups, then any later access is out of order with
+// one of them. If they are from one group, the same holds until its next barrier.
+typedef struct {
+    past_access reads[2], writes[2]; // an atomic counts as a write
+} cell;
+
+// A page has a cell for each word, until an access to less than a word gives it one for each byte.
+typedef struct {
+    cell *cells;
+    size_t cell_bytes;
+} page;
+
+struct shadow {
+    size_t page_count;
+    atomic_size_t counted_cells;
+    atomic_bool has_gaps;
+    page pages[];
+};
+
+static atomic_size_t global_cells;
+static pthread_mutex_t locks[LOCK_COUNT]; // all zeros is a free lock in glibc and musl
+
+shadow *shadow_open(size_t buffer_size)
+{
+    size_t page_count = buffer_size / PAGE_BYTES + 1;
+    shadow *made = allocate(1, sizeof *made + page_count * sizeof(page));
+    made->page_count = page_count;
+    return made;
+}
+
+bool shadow_close(shadow *of_buffer)
+{
+    bool is_whole = !of_buffer->has_gaps;
+    for (size_t i = 0; i < of_buffer->page_count; i++)
+        free(of_buffer->pages[i].cells);
+    global_cells -= of_buffer->counted_cells;
+    free(of_buffer);
+    return is_whole;
+}
+
+static void split_word(cell *bytes, const cell *word)
+{
+    for (size_t i = 0; i < WORD_BYTES; i++) {
+        bytes[i] = *word;
+        for (size_t slot = 0; slot < 2; slot++)
+            bytes[i].writes[slot].value = word->writes[slot].value >> 8 * i & 0xFF;
+    }
+}
+
+// Local memory is small, so only global memory counts towards the limit.
+static bool prepare_page(const named_array *in, page *touched, size_t cell_bytes)
+{
+    if (touched->cells && touched->cell_bytes <= cell_bytes)
+        return true;
+    size_t count = PAGE_BYTES / cell_bytes;
+    if (in->space == SPACE_GLOBAL) {
+        if (global_cells + count > MOST_CELLS) {
+            in->shadow->has_gaps = true;
+            return false;
+        }
+        global_cells += count;
+        in->shadow->counted_cells += count;
+    }
+    cell *cells = allocate(count, sizeof *cells);
+    for (size_t i = 0; touched->cells && i < PAGE_BYTES / WORD_BYTES; i++)
+        split_word(&cells[i * WORD_BYTES], &touched->cells[i]);
+    free(touched->cells);
+    *touched = (page){cells, cell_bytes};
+    return true;
+}
+
+// `fenced` is the number of barriers that the group had passed at its last fence.
+static bool is_in_order(const past_access *past, const past_access *now, unsigned fenced)
+{
+    return !past->exists ||
+           (past->group == now->group && (past->item == now->item || past->barriers < fenced));
+}
+
+static bool collides(const past_access *past, const past_access *now, unsigned fenced)
+{
+    if (is_in_order(past, now, fenced))
+        return false;
+    if (past->kind != now->kind)
+        return true;
+    return now->kind == ACCESS_STORE && past->value != now->value; // else either order will do
+}
+
+static void remember(past_access pair[2], const past_access *now, unsigned fenced)
+{
+    if (is_in_order(&pair[0], now, fenced))
+        pair[0] = *now;
+    else if (is_in_order(&pair[1], now, fenced) || pair[1].group == pair[0].group)
+        pair[1] = *now;
+}
+
+// A collision of two writes says most about the cause, so it is looked for first.
+static past_access see_cell(cell *touched, const past_access *now, unsigned fenced)
+{
+    const past_access *earlier[] = {&touched->writes[0], &touched->writes[1], &touched->reads[0],
+                                    &touched->reads[1]};
+    past_access other = {0};
+    for (size_t i = 0; i < 4 && !other.exists; i++)
+        if (collides(earlier[i], now, fenced))
+            other = *earlier[i];
+    remember(now->kind == ACCESS_LOAD ? touched->reads : touched->writes, now, fenced);
+    return other;
+}
+
+collision shadow_see(const group_scene *group, const memory_access *made)
+{
+    const named_array *in = made->array;
+    past_access now = {.group = (uint32_t)group->index,
+                       .barriers = group->barriers,
+                       .site = (uint32_t)made->site->index,
+                       .item = (uint16_t)made->item,
+                       .kind = (uint8_t)made->kind,
+                       .exists = true};
+    size_t start = (size_t)made->offset, end = start + made->size;
+    size_t cell_bytes = start % WORD_BYTES == 0 && end % WORD_BYTES == 0 ? WORD_BYTES : 1;
+
+    collision found = {0};
+    for (size_t at = start; at < end;) {
+        page *touched = &in->shadow->pages[at / PAGE_BYTES];
+        pthread_mutex_t *lock = &locks[(uintptr_t)touched / sizeof *touched % LOCK_COUNT];
+        pthread_mutex_lock(lock);
+        bool has_room = prepare_page(in, touched, cell_bytes);
+        size_t step = has_room ? touched->cell_bytes : cell_bytes;
+        now.value = 0;
+        for (size_t i = 0; made->kind == ACCESS_STORE && i < step; i++)
+            now.value |= (uint32_t)made->bytes[at - start + i] << 8 * i;
+        past_access other = {0};
+        if (has_room)
+            other =
+                see_cell(&touched->cells[at % PAGE_BYTES / step], &now, group->fenced[in->space]);
+        pthread_mutex_unlock(lock);
+
+        if (other.exists && !found.other.exists)
+            found = (collision){other, (long long)at};
+        at += step;
+    }
+    return found;
+}

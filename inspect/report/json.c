@@ -1,0 +1,106 @@
+// The report that a script reads. docs/inspect.md describes it.
+#include "report.h"
+
+#include <string.h>
+
+char *description_of(const kernel_fault *fault)
+{
+    return visible((bytes){fault->description, strlen(fault->description)}, true);
+}
+
+json_t *fault_as_json(const kernel_fault *fault)
+{
+    static const char *const kinds[] = {"race", "out-of-bounds", "uninitialised",
+                                        "divergent-barrier", "api"};
+    json_t *lines = json_array();
+    for (size_t i = 0; i < MOST_FAULT_LINES && fault->lines[i] > 0; i++)
+        json_array_append_new(lines, json_integer(fault->lines[i]));
+    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:s, s:s}", "kind", kinds[fault->kind], "kernel",
+                     visible_name(fault->kernel), "build", visible_name(fault->program), "lines",
+                     lines, "count", (json_int_t)fault->count, "array", visible_name(fault->array),
+                     "message", description_of(fault));
+}
+
+static void set_count(json_t *object, const char *name, unsigned long long count)
+{
+    json_object_set_new(object, name, json_integer((json_int_t)count));
+}
+
+// Adds an object to the array, and returns it.
+static json_t *add_entry(json_t *array, const kernel_profile *kernel, const profiled_line *line)
+{
+    json_t *entry = json_pack("{s:s, s:s}", "kernel", visible_name(kernel->name), "build",
+                              visible_name(kernel->program));
+    if (line && *line->file)
+        json_object_set_new(entry, "file", json_string(visible_name(line->file)));
+    if (line)
+        json_object_set_new(entry, "line", json_integer(line->number));
+    json_array_append_new(array, entry);
+    return entry;
+}
+
+static void add_memory(json_t *memory, const kernel_profile *kernel, const profiled_line *line)
+{
+    for (memory_space space = SPACE_GLOBAL; space < SPACE_COUNT; space++) {
+        for (access_kind kind = ACCESS_LOAD; kind < ACCESS_KINDS; kind++) {
+            access_cost cost = line->cost.named.memory[space][kind];
+            if (cost.requests == 0)
+                continue;
+            json_t *entry = add_entry(memory, kernel, line);
+            json_object_set_new(entry, "space", json_string(space_name(space)));
+            json_object_set_new(entry, "access", json_string(access_name(kind)));
+            set_count(entry, "requests", cost.requests);
+            set_count(entry, "transactions", cost.transactions);
+            set_count(entry, "fewest", cost.fewest);
+            set_count(entry, "bytes", cost.bytes);
+        }
+    }
+}
+
+static void add_kernel(json_t *kernels, const kernel_profile *kernel)
+{
+    const line_cost *total = &kernel->total.named;
+    const profiled_line *worst;
+    json_t *entry = add_entry(kernels, kernel, NULL);
+    set_count(entry, "launches", total->launches);
+    set_count(entry, "work_items", total->work_items);
+    set_count(entry, "groups", total->groups);
+    set_count(entry, "sampled_groups", total->sampled_groups);
+    set_count(entry, "float_operations", total->float_operations);
+    set_count(entry, "integer_operations", total->integer_operations);
+    json_object_set_new(entry, "sampled",
+                        json_boolean(total->sampled_groups < total->groups ||
+                                     total->long_warps > 0 || total->partly_unchecked > 0));
+    json_object_set_new(entry, "advice", json_string(advice_for(kernel, &worst)));
+}
+
+json_t *strings_as_json(list items)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < items.count; i++)
+        json_array_append_new(array, json_string(items.items[i]));
+    return array;
+}
+
+json_t *report_as_json(const inspection *found)
+{
+    json_t *faults = json_array(), *memory = json_array(), *branches = json_array();
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < found->seen.fault_count; i++)
+        json_array_append_new(faults, fault_as_json(&found->seen.faults[i]));
+    for (size_t i = 0; i < found->kernel_count; i++) {
+        const kernel_profile *kernel = &found->kernels[i];
+        add_kernel(kernels, kernel);
+        for (size_t j = 0; j < kernel->line_count; j++) {
+            const profiled_line *line = &kernel->lines[j];
+            add_memory(memory, kernel, line);
+            if (line->cost.named.branches == 0)
+                continue;
+            json_t *entry = add_entry(branches, kernel, line);
+            set_count(entry, "executions", line->cost.named.branches);
+            set_count(entry, "divergent", line->cost.named.divergent_branches);
+        }
+    }
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "faults", faults, "memory", memory, "branches",
+                     branches, "kernels", kernels, "notes", strings_as_json(found->notes));
+}

@@ -1,0 +1,73 @@
+// The figures that stand beside each line of a kernel, on the terminal and on the page alike.
+#include "report.h"
+
+#include <string.h>
+
+enum { GLOBAL_COLUMN, LOCAL_COLUMN, DIVERGENT_COLUMN, OPERATIONS_COLUMN };
+
+const char *const column_titles[COLUMN_COUNT] = {"global", "local", "diverge", "ops/byte"};
+const char *const column_meanings[COLUMN_COUNT] = {
+    "32-byte transactions for each request of a warp, and in brackets the fewest possible",
+    "passes over the banks for each request, and the fewest possible",
+    "the share of branches at which the work-items of a warp went different ways",
+    "arithmetic operations for each byte of global memory",
+};
+
+access_cost cost_in(const line_cost *cost, memory_space space)
+{
+    access_cost sum = {0};
+    for (int kind = 0; kind < ACCESS_KINDS; kind++)
+        add_access_cost(&sum, cost->memory[space][kind]);
+    return sum;
+}
+
+// A row that is merely out of line takes 5 sectors for 4, which hardly matters.
+bool is_wasteful(access_cost cost)
+{
+    return 2 * cost.transactions > 3 * cost.fewest;
+}
+
+bool diverges_often(const line_cost *cost)
+{
+    return 4 * cost->divergent_branches > cost->branches;
+}
+
+// "4", "4.5" or "0.25".
+const char *short_ratio(unsigned long long amount, unsigned long long per)
+{
+    double ratio = (double)amount / (double)per;
+    return format(ratio >= 100 ? "%.0f" : ratio >= 10 ? "%.3g" : "%.2g", ratio);
+}
+
+static table_cell memory_cell(access_cost cost)
+{
+    if (cost.requests == 0)
+        return (table_cell){"", false};
+    const char *taken = short_ratio(cost.transactions, cost.requests);
+    const char *fewest = short_ratio(cost.fewest, cost.requests);
+    return (table_cell){strcmp(taken, fewest) == 0 ? taken : format("%s (%s)", taken, fewest),
+                        is_wasteful(cost)};
+}
+
+table_cell cell_of(const profiled_line *line, int column)
+{
+    const line_cost *cost = &line->cost.named;
+    unsigned long long moved = cost_in(cost, SPACE_GLOBAL).bytes;
+    if (column == GLOBAL_COLUMN || column == LOCAL_COLUMN)
+        return memory_cell(cost_in(cost, column == GLOBAL_COLUMN ? SPACE_GLOBAL : SPACE_LOCAL));
+    if (column == DIVERGENT_COLUMN && cost->branches > 0)
+        return (table_cell){
+            format("%s%%", short_ratio(100 * cost->divergent_branches, cost->branches)),
+            diverges_often(cost)};
+    if (column == OPERATIONS_COLUMN && moved > 0)
+        return (table_cell){short_ratio(cost->float_operations + cost->integer_operations, moved),
+                            false};
+    return (table_cell){"", false};
+}
+
+const char *label_of(const profiled_line *line)
+{
+    const char *slash = strrchr(line->file, '/');
+    return *line->file ? format("%s:%d", visible_name(slash ? slash + 1 : line->file), line->number)
+                       : format("%d", line->number);
+}

@@ -1,0 +1,101 @@
+// The report that a person reads, on stderr. Costs come first, so that faults end up in sight.
+#include "report.h"
+
+#include <string.h>
+
+#include "system/colour.h"
+
+enum { CELL_WIDTH = 11, PAGE_WIDTH = 100, LONGEST_FULL_LISTING = 40 };
+
+static void print_wrapped(const char *text, const char *indent, colour chosen)
+{
+    size_t room = PAGE_WIDTH - strlen(indent);
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        const char *space = length > room ? memrchr(text, ' ', room) : NULL;
+        length = space ? (size_t)(space - text) : length;
+        fprintf(stderr, "%s%s\n", indent,
+                painted(stderr, chosen, format("%.*s", (int)length, text)));
+        text += length + (text[length] != '\0');
+    }
+}
+
+static bool has_figures(const profiled_line *line)
+{
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (*cell_of(line, column).text)
+            return true;
+    return false;
+}
+
+static void print_line(const profiled_line *line, bool is_worst)
+{
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        table_cell cell = cell_of(line, column);
+        fputs(painted(stderr, cell.is_wasteful ? YELLOW : PLAIN,
+                      format("%*s", CELL_WIDTH, cell.text)),
+              stderr);
+    }
+    fprintf(stderr, "%s%4s%s%s\n", is_worst ? " >" : "  ", label_of(line), *line->text ? "  " : "",
+            painted(stderr, is_worst ? BOLD : PLAIN, line->text));
+}
+
+static void print_kernel(const kernel_profile *kernel)
+{
+    const profiled_line *worst;
+    const char *advice = advice_for(kernel, &worst);
+    fprintf(stderr, "\n%s %s\n", painted(stderr, BOLD, format("Costs of %s:", kernel->title)),
+            summary_of(kernel));
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        fprintf(stderr, "%*s", CELL_WIDTH, column_titles[column]);
+    fputs("  line\n", stderr);
+    for (const profiled_line *line = kernel->lines; line < kernel->lines + kernel->line_count;
+         line++)
+        if (kernel->line_count <= LONGEST_FULL_LISTING || has_figures(line))
+            print_line(line, line == worst);
+    print_wrapped(advice, "", worst ? YELLOW : GREEN);
+}
+
+static void print_costs(const inspection *found)
+{
+    fputs("\nThese costs come from a model of a GPU with warps of 32 work-items, and are not "
+          "timings.\n",
+          stderr);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        fprintf(stderr, "  %-9s %s\n", column_titles[column], column_meanings[column]);
+    for (size_t i = 0; i < found->kernel_count; i++)
+        print_kernel(&found->kernels[i]);
+    fputc('\n', stderr);
+}
+
+static void print_fault(const kernel_fault *fault)
+{
+    char *rest = description_of(fault);
+    fprintf(stderr, "%s %s", painted(stderr, RED, "fault:"),
+            painted(stderr, BOLD, strsep(&rest, "\n")));
+    fprintf(stderr, fault->count > 1 ? " (%llu times)\n" : "\n", fault->count);
+    while (rest) {
+        const char *line = strsep(&rest, "\n");
+        print_wrapped(line + strspn(line, " "), "  ", PLAIN);
+    }
+}
+
+// A faulty kernel is about to change, so its costs would only be in the way.
+void print_report(const inspection *found, bool always_costs)
+{
+    size_t faults = found->seen.fault_count;
+    bool has_costs = found->kernel_count > 0, shows_costs = always_costs || faults == 0;
+    if (has_costs && shows_costs)
+        print_costs(found);
+    for (size_t i = 0; i < faults; i++)
+        print_fault(&found->seen.faults[i]);
+    for (size_t i = 0; i < found->notes.count; i++)
+        print_wrapped(found->notes.items[i], "", PLAIN);
+
+    if (faults > 0)
+        oclab_note("%s%s",
+                   painted(stderr, RED, format("%zu fault%s", faults, faults > 1 ? "s" : "")),
+                   has_costs && !shows_costs ? ". To see the costs as well, add --costs" : "");
+    else if (found->seen.launch_count > 0 && !found->seen.could_not_simulate)
+        oclab_note("%s", painted(stderr, GREEN, "no faults found"));
+}

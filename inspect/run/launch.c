@@ -1,0 +1,133 @@
+// The host program that the user doesn't have to write: buffers, arguments, a launch, a read-back.
+#include "run.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "probe.h"
+
+// Most devices let a kernel write past the end of a buffer. So each has a guard after it, which
+// must be unchanged afterwards. The simulator needs none, and it would hide the fault there.
+enum { GUARD_BYTES = 64 << 10, GUARD_VALUE = 0xA5 };
+
+bool is_simulated(const oclab_runtime *cl)
+{
+    return strstr(cl->device_name, "Oclgrind");
+}
+
+static size_t guard_size(const job *work, const parameter *buffer)
+{
+    bool is_constant = strncmp(buffer->declaration, "constant ", 9) == 0;
+    return is_simulated(work->cl) || is_constant ? 0 : GUARD_BYTES;
+}
+
+void create_buffers(job *work)
+{
+    for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
+         next++) {
+        if (next->passing != PASSED_IN_BUFFER)
+            continue;
+        size_t guard = guard_size(work, next);
+        next->buffer = resident(work->cl, next->given.size + guard, NULL);
+        if (guard > 0)
+            OCLAB_CHECK(clEnqueueFillBuffer(work->cl->queue, next->buffer, &(cl_uchar){GUARD_VALUE},
+                                            1, next->given.size, guard, 0, NULL, NULL));
+    }
+}
+
+static size_t group_items(const job *work)
+{
+    size_t items = 1;
+    for (cl_uint i = 0; i < work->dimensions; i++)
+        items *= work->local[i] < UINT16_MAX ? work->local[i] : UINT16_MAX; // too large either way
+    return items;
+}
+
+static void set_arguments(const job *work)
+{
+    for (cl_uint i = 0; i < work->parameter_count; i++) {
+        const parameter *next = &work->parameters[i];
+        size_t copies = next->is_per_item ? group_items(work) : 1;
+        if (copies == 0)
+            oclab_fail("%s=local:group needs --local, or --sweep local", next->name);
+        if (next->passing == PASSED_IN_BUFFER)
+            OCLAB_CHECK(clSetKernelArg(work->kernel, i, sizeof next->buffer, &next->buffer));
+        else
+            OCLAB_CHECK(
+                clSetKernelArg(work->kernel, i, copies * next->given.size, next->given.bytes));
+    }
+}
+
+const char *why_it_cannot_launch(const job *work)
+{
+    cl_device_id device = work->cl->device;
+    size_t largest, longest[16];
+    OCLAB_CHECK(clGetKernelWorkGroupInfo(work->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
+                                         sizeof largest, &largest, NULL));
+    OCLAB_CHECK(
+        clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof longest, longest, NULL));
+    const char *group = sides_as_text(work->local, work->dimensions);
+    for (cl_uint i = 0; i < work->dimensions && work->local[0] > 0; i++) {
+        if (work->global[i] % work->local[i] != 0)
+            return format("the range %s is not a multiple of the work-group %s",
+                          sides_as_text(work->global, work->dimensions), group);
+        if (work->local[i] > longest[i])
+            return format("the work-group %s is too long: the limit is %s", group,
+                          sides_as_text(longest, work->dimensions));
+    }
+    if (group_items(work) > largest)
+        return format("the work-group %s is too large: the limit is %zu work-items", group,
+                      largest);
+
+    set_arguments(work);
+    cl_ulong needed, room;
+    OCLAB_CHECK(clGetKernelWorkGroupInfo(work->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                         sizeof needed, &needed, NULL));
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL));
+    return needed > room ? format("it needs %llu bytes of local memory, and the device has %llu",
+                                  (unsigned long long)needed, (unsigned long long)room)
+                         : NULL;
+}
+
+double launch(job *work)
+{
+    cl_command_queue queue = work->cl->queue;
+    set_arguments(work);
+    for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
+         next++)
+        if (next->buffer)
+            OCLAB_CHECK(clEnqueueWriteBuffer(queue, next->buffer, CL_TRUE, 0, next->given.size,
+                                             next->given.bytes, 0, NULL, oclab_profile(work->cl)));
+
+    alarm(work->asked->timeout); // which ends this process, and main.c then says why
+    cl_event event;
+    OCLAB_CHECK(clEnqueueNDRangeKernel(queue, work->kernel, work->dimensions, NULL, work->global,
+                                       work->local[0] > 0 ? work->local : NULL, 0, NULL, &event));
+    cl_int status = clWaitForEvents(1, &event);
+    alarm(0);
+    if (status != CL_SUCCESS)
+        oclab_fail("the kernel crashed on the device (%s)\n" INSPECT_HINT,
+                   oclab_error_name(status));
+
+    oclab_profile_event(work->cl, event);
+    double seconds = oclab_event_seconds(event);
+    OCLAB_CHECK(clReleaseEvent(event));
+    return seconds;
+}
+
+void read_results(job *work)
+{
+    for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
+         next++) {
+        if (!next->buffer)
+            continue;
+        size_t size = next->given.size, guard = guard_size(work, next);
+        free(next->result.bytes);
+        next->result = (argument){fetch(work->cl, next->buffer, size + guard), size};
+        for (size_t i = size; i < size + guard; i++)
+            if (next->result.bytes[i] != GUARD_VALUE)
+                oclab_fail("the kernel wrote out of bounds, to %s[%zu]: that buffer has %zu "
+                           "elements\n" INSPECT_HINT,
+                           next->name, i / next->type.size, size / next->type.size);
+    }
+}

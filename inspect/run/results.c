@@ -1,0 +1,117 @@
+// --print, --save and --expect.
+#include "run.h"
+
+#include <math.h>
+#include <string.h>
+
+static size_t lanes_in(const parameter *buffer)
+{
+    return buffer->given.size / buffer->type.size * buffer->type.lanes;
+}
+
+static argument read_expected(const job *work, const char *assignment)
+{
+    const parameter *buffer = find_buffer(work, name_in(assignment));
+    argument expected =
+        read_elements(buffer->name, value_in(assignment), buffer->type, work->asked->seed);
+    if (expected.size != buffer->given.size)
+        oclab_fail("--expect has %zu elements for %s, which has %zu",
+                   expected.size / buffer->type.size, buffer->name,
+                   buffer->given.size / buffer->type.size);
+    return expected;
+}
+
+// A wrong name should be found before the kernel has run.
+void check_requests(const job *work)
+{
+    const request *asked = work->asked;
+    for (size_t i = 0; i < asked->prints.count; i++)
+        find_buffer(work, asked->prints.items[i]);
+    for (size_t i = 0; i < asked->expectations.count; i++)
+        find_buffer(work, name_in(asked->expectations.items[i]));
+    for (size_t i = 0; i < asked->saves.count; i++) {
+        const char *path = value_in(asked->saves.items[i]);
+        find_buffer(work, name_in(asked->saves.items[i]));
+        bool is_taken = oclab_same_file(path, asked->path);
+        for (size_t j = 0; j < i; j++)
+            is_taken |= oclab_same_file(path, value_in(asked->saves.items[j]));
+        if (is_taken)
+            oclab_fail("--save would overwrite %s, which is the kernel or another result",
+                       oclab_quote(path).text);
+    }
+}
+
+static bool lanes_agree(value_type type, const void *got, const void *expected, double tolerance)
+{
+    if (type.kind != TYPE_FLOAT)
+        return memcmp(got, expected, type.lane_size) == 0;
+    double one = float_in_lane(type, got), other = float_in_lane(type, expected);
+    return one == other || (isnan(one) && isnan(other)) ||
+           (isfinite(other) && fabs(one - other) <= tolerance * fabs(other));
+}
+
+const char *find_difference(const parameter *buffer, argument expected, double tolerance)
+{
+    value_type type = buffer->type;
+    if (expected.size != buffer->result.size)
+        return format("%s has another length", buffer->name);
+    if (memcmp(buffer->result.bytes, expected.bytes, expected.size) == 0)
+        return NULL;
+    size_t first = 0, count = 0, last_element = SIZE_MAX;
+    for (size_t lane = 0; lane < lanes_in(buffer); lane++) {
+        size_t at = lane_offset(type, lane);
+        if (lane / type.lanes == last_element ||
+            lanes_agree(type, buffer->result.bytes + at, expected.bytes + at, tolerance))
+            continue;
+        first = count++ == 0 ? lane : first;
+        last_element = lane / type.lanes;
+    }
+    if (count == 0)
+        return NULL;
+
+    size_t at = lane_offset(type, first);
+    const char *part = type.kind == TYPE_OPAQUE ? ", byte %zu," : type.lanes > 1 ? ".s%zx" : "";
+    return format("%s[%zu]%s is %s, not %s, and %zu more of its %zu elements differ%s",
+                  buffer->name, first / type.lanes, format(part, first % type.lanes),
+                  print_lane(type, buffer->result.bytes + at, true).text,
+                  print_lane(type, expected.bytes + at, true).text, count - 1,
+                  expected.size / type.size, count == 2 ? "s" : "");
+}
+
+static void print_buffer(const parameter *buffer)
+{
+    printf("%s:", buffer->name);
+    for (size_t lane = 0; lane < lanes_in(buffer); lane++)
+        printf(" %s", print_lane(buffer->type,
+                                 buffer->result.bytes + lane_offset(buffer->type, lane), false)
+                          .text);
+    putchar('\n');
+}
+
+bool report_results(const job *work)
+{
+    const request *asked = work->asked;
+    for (size_t i = 0; i < asked->prints.count; i++)
+        print_buffer(find_buffer(work, asked->prints.items[i]));
+    oclab_flush();
+
+    bool is_right = true;
+    for (size_t i = 0; i < asked->expectations.count; i++) {
+        const char *assignment = asked->expectations.items[i];
+        argument expected = read_expected(work, assignment);
+        const char *difference =
+            find_difference(find_buffer(work, name_in(assignment)), expected, asked->tolerance);
+        if (difference)
+            oclab_note("%s", difference);
+        is_right &= !difference;
+        free(expected.bytes);
+    }
+
+    for (size_t i = 0; i < asked->saves.count; i++) {
+        argument result = find_buffer(work, name_in(asked->saves.items[i]))->result;
+        oclab_output_write(oclab_output_open(value_in(asked->saves.items[i])), result.bytes,
+                           result.size);
+    }
+    oclab_output_commit_all();
+    return is_right;
+}
