@@ -17,8 +17,8 @@ compare_simulators() {
 bench_inspect() {
     have oclgrind || return 0
     cp "$ROOT/bench/inspect.cl" .
-    local root=$((SHRINK > 1 ? 4 : 1))
-    compare_simulators tiled_product $((128 / root))
-    compare_simulators stencil $((512 / root))
-    compare_simulators arithmetic $((64 / root))
+    local shorter=$((SHRINK > 1 ? 4 : 1))
+    compare_simulators tiled_product $((128 / shorter))
+    compare_simulators stencil $((512 / shorter))
+    compare_simulators arithmetic $((64 / shorter))
 }

@@ -154,8 +154,9 @@ void add_checks(kit *to, const task *assignment)
     add_text(to, "hand-in", hand_in)->is_executable = true;
 
     if (!to->is_lone_kernel) // GitHub's machines have no oclab-run
-        add_text(to, ".github/workflows/check.yml",
-             replace_text("@PACKAGES@", kit_template(to, "check.yml"), packages(to, assignment)));
+        add_text(
+            to, ".github/workflows/check.yml",
+            replace_text("@PACKAGES@", kit_template(to, "check.yml"), packages(to, assignment)));
     add_text(to, ".gitignore", kit_template(to, "gitignore.in"));
     add_text(to, ".gitattributes", kit_template(to, "gitattributes.in"));
     add_cases(to, assignment);
