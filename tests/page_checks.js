@@ -2,16 +2,16 @@
 /* exported check, picksAndSteps, keepsText */
 "use strict";
 
-const find = (selector) => document.querySelector(selector);
+const first = (selector) => document.querySelector(selector);
 
 function expectIn(selector, part) {
-  const text = find(selector).textContent;
+  const text = first(selector).textContent;
   if (!text.includes(part)) throw new Error(`${selector} lacks "${part}" in: ${text}`);
 }
 
 function choose(selector, value) {
-  find(selector).value = value;
-  find(selector).dispatchEvent(new Event("change"));
+  first(selector).value = value;
+  first(selector).dispatchEvent(new Event("change"));
 }
 
 // The middle of a cell of a grid that is 32 wide, in the canvas's own pixels.
@@ -33,7 +33,7 @@ function isColoured(canvas, row, column) {
 }
 
 function mapOf(name) {
-  return [...find("#arrays").children].find((box) => box.textContent.startsWith(`${name} `)).querySelector("canvas");
+  return [...first("#arrays").children].find((box) => box.textContent.startsWith(`${name} `)).querySelector("canvas");
 }
 
 // On examples/kernels/transpose.cl.
@@ -44,7 +44,7 @@ function picksAndSteps() {
   choose("#warp", "1");
   expectIn("#arrays", "in global, 128 of 1024 touched");
 
-  find("#forward").click();
+  first("#forward").click();
   expectIn("#phase", "step 2 of 2");
   expectIn("#source .active", "= tile[x][y];");
   if (!isColoured(mapOf("tile"), 5, 1) || isColoured(mapOf("tile"), 1, 5))
@@ -52,10 +52,10 @@ function picksAndSteps() {
   point("mousemove", mapOf("tile"), 5, 1);
   expectIn("#pointed", "tile[5][1], in bank 1\nWork-item (5, 1) reads it at line 17.");
 
-  point("click", find("#items"), 2, 3);
+  point("click", first("#items"), 2, 3);
   expectIn("#item :checked", "(3, 2)");
   expectIn("#arrays", "out global, 4 of 1024 touched");
-  find("#back").click();
+  first("#back").click();
   expectIn("#arrays", "out global, 0 of 1024 touched");
 }
 
@@ -63,7 +63,7 @@ function keepsText() {
   const comment = '</scr' + 'ipt><!-' + '- <img src=x onerror="planted=1"> &amp;';
   expectIn("#source .faulty", comment);
   expectIn("#faults", comment);
-  if (find("img") || window.planted) throw new Error("the comment was read as HTML");
+  if (first("img") || window.planted) throw new Error("the comment was read as HTML");
 }
 
 function check(steps) {

@@ -16,9 +16,9 @@ uint64_t path_moment(const path *taken, const code_site *here)
 
 static void push(path *taken, const code_site *start, bool is_call)
 {
+    path_step next = {start, is_call, path_moment(taken, start)};
     if (taken->depth == taken->room)
         taken->steps = grow(taken->steps, taken->room++, sizeof *taken->steps);
-    path_step next = {start, is_call, path_moment(taken, start)};
     taken->steps[taken->depth++] = next;
 }
 

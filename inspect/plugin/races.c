@@ -33,7 +33,8 @@ void races_end_group(void)
 }
 
 // The order in which the simulator ran two work-items means nothing. But if one work-item ran both
-// lines, its order is the one that the author had in mind. Otherwise, take that of the text.
+// lines, its order is the one that the author had in mind. Otherwise, take that of the text,
+// unless a barrier stands between them there: then they can only have met round the back of a loop.
 static bool comes_first(const launch_scene *launch, const racer *one, const racer *other)
 {
     const first_visit *mine = &visits[one->site->line], *theirs = &visits[other->site->line];
@@ -42,7 +43,12 @@ static bool comes_first(const launch_scene *launch, const racer *one, const race
         return mine->turn < theirs->turn;
     if (one->site->function != other->site->function)
         return one->site->index < other->site->index;
-    return place_of_site(launch, one->site)->line < place_of_site(launch, other->site)->line;
+    bool is_above =
+        place_of_site(launch, one->site)->line < place_of_site(launch, other->site)->line;
+    bool met_at_the_back = one->group == other->group && one->site->outer_loop_end > 0 &&
+                           one->site->outer_loop_end == other->site->outer_loop_end &&
+                           one->site->barriers_above != other->site->barriers_above;
+    return is_above != met_at_the_back;
 }
 
 static race_cure choose_cure(const group_scene *group, const racer pair[2], const collision *found,

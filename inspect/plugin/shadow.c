@@ -17,7 +17,7 @@ typedef struct {
 // A page has a cell for each word, until an access to less than a word gives it one for each byte.
 typedef struct {
     cell *cells;
-    size_t cell_bytes;
+    bool is_by_byte;
 } page;
 
 struct shadow {
@@ -58,11 +58,11 @@ static void split_word(cell *bytes, const cell *word)
 }
 
 // Local memory is small, so only global memory counts towards the limit.
-static bool prepare_page(const named_array *in, page *touched, size_t cell_bytes)
+static bool prepare_page(const named_array *in, page *touched, bool is_by_byte)
 {
-    if (touched->cells && touched->cell_bytes <= cell_bytes)
+    if (touched->cells && (touched->is_by_byte || !is_by_byte))
         return true;
-    size_t count = PAGE_BYTES / cell_bytes;
+    size_t count = is_by_byte ? PAGE_BYTES : PAGE_BYTES / WORD_BYTES;
     if (in->space == SPACE_GLOBAL) {
         if (global_cells + count > MOST_CELLS) {
             in->shadow->has_gaps = true;
@@ -75,7 +75,7 @@ static bool prepare_page(const named_array *in, page *touched, size_t cell_bytes
     for (size_t i = 0; touched->cells && i < PAGE_BYTES / WORD_BYTES; i++)
         split_word(&cells[i * WORD_BYTES], &touched->cells[i]);
     free(touched->cells);
-    *touched = (page){cells, cell_bytes};
+    *touched = (page){cells, is_by_byte};
     return true;
 }
 
@@ -126,15 +126,15 @@ collision shadow_see(const group_scene *group, const memory_access *made)
                        .kind = (uint8_t)made->kind,
                        .exists = true};
     size_t start = (size_t)made->offset, end = start + made->size;
-    size_t cell_bytes = start % WORD_BYTES == 0 && end % WORD_BYTES == 0 ? WORD_BYTES : 1;
+    bool is_by_byte = start % WORD_BYTES != 0 || end % WORD_BYTES != 0;
 
     collision found = {0};
     for (size_t at = start; at < end;) {
         page *touched = &in->shadow->pages[at / PAGE_BYTES];
         pthread_mutex_t *lock = &locks[(uintptr_t)touched / sizeof *touched % LOCK_COUNT];
         pthread_mutex_lock(lock);
-        bool has_room = prepare_page(in, touched, cell_bytes);
-        size_t step = has_room ? touched->cell_bytes : cell_bytes;
+        bool has_room = prepare_page(in, touched, is_by_byte);
+        size_t step = is_by_byte || touched->is_by_byte ? 1 : WORD_BYTES;
         now.value = 0;
         for (size_t i = 0; made->kind == ACCESS_STORE && i < step; i++)
             now.value |= (uint32_t)made->bytes[at - start + i] << 8 * i;

@@ -16,9 +16,32 @@ static LLVMValueRef called_function(LLVMValueRef instruction)
     return callee && LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee) ? callee : NULL;
 }
 
+static bool only_computes_a_value(LLVMBasicBlockRef block)
+{
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
+    for (LLVMValueRef next = LLVMGetFirstInstruction(block); next != jump;
+         next = LLVMGetNextInstruction(next))
+        if (LLVMIsAStoreInst(next) || LLVMIsACallInst(next) ||
+            (LLVMIsALoadInst(next) && space_pointed_to(LLVMGetOperand(next, 0)) != SPACE_PRIVATE))
+            return false;
+    return LLVMGetNumSuccessors(jump) == 1 &&
+           LLVMIsAPHINode(LLVMGetFirstInstruction(LLVMGetSuccessor(jump, 0)));
+}
+
+// A GPU's compiler turns `a < b ? a : b` into one instruction, which splits no warp.
+static bool is_real_branch(LLVMValueRef instruction)
+{
+    if (!LLVMIsATerminatorInst(instruction) || LLVMGetNumSuccessors(instruction) < 2)
+        return false;
+    for (unsigned way = 0; way < LLVMGetNumSuccessors(instruction); way++)
+        if (!only_computes_a_value(LLVMGetSuccessor(instruction, way)))
+            return true;
+    return false;
+}
+
 static site_kind kind_of(LLVMValueRef instruction)
 {
-    if (LLVMIsATerminatorInst(instruction) && LLVMGetNumSuccessors(instruction) > 1)
+    if (is_real_branch(instruction))
         return SITE_CHOICE;
     if (LLVMIsAReturnInst(instruction))
         return SITE_RETURN;
@@ -126,6 +149,18 @@ static void find_loops(site_table *table)
     }
 }
 
+static void find_surroundings(site_table *table)
+{
+    size_t barriers = 0, loop_end = 0;
+    for (code_site *next = table->sites; next < table->sites + table->count; next++) {
+        if (next->index > loop_end)
+            loop_end = next->loop_end;
+        next->outer_loop_end = loop_end;
+        next->barriers_above = barriers;
+        barriers += strcmp(called_builtin(next->instruction).text, "barrier") == 0;
+    }
+}
+
 static bool is_plain(LLVMValueRef variable)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
@@ -170,6 +205,7 @@ site_table sites_of_kernel(LLVMValueRef kernel)
     for (size_t i = 0; i < table.count; i++)
         *slot_of(&table, table.sites[i].instruction) = &table.sites[i];
     find_loops(&table);
+    find_surroundings(&table);
     find_plain_variables(&table);
     return table;
 }

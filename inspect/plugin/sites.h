@@ -24,10 +24,12 @@ typedef enum {
 typedef struct {
     LLVMValueRef instruction, function;
     site_kind kind;
-    size_t index;    // in the table, where a function's sites are in the order of its text
-    size_t line;     // an index into the table's lines
-    size_t loop_end; // if a loop starts here, the index of its last site; else 0
-    size_t plain;    // the number of its plain variable
+    size_t index;          // in the table, where a function's sites are in the order of its text
+    size_t line;           // an index into the table's lines
+    size_t loop_end;       // if a loop starts here, the index of its last site; else 0
+    size_t plain;          // the number of its plain variable
+    size_t outer_loop_end; // of the outermost loop that it is in, or 0
+    size_t barriers_above; // in the table
     bool starts_block, reads_constant;
     bool
         may_read_unset; // it only moves bytes, such as a struct's padding or a vector's other lanes

@@ -4,11 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static size_t lanes_in(const parameter *buffer)
-{
-    return buffer->given.size / buffer->type.size * buffer->type.lanes;
-}
-
 static argument read_expected(const job *work, const char *assignment)
 {
     const parameter *buffer = find_buffer(work, name_in(assignment));
@@ -57,22 +52,26 @@ const char *find_difference(const parameter *buffer, argument expected, double t
         return format("%s has another length", buffer->name);
     if (memcmp(buffer->result.bytes, expected.bytes, expected.size) == 0)
         return NULL;
-    size_t first = 0, count = 0, last_element = SIZE_MAX;
-    for (size_t lane = 0; lane < lanes_in(buffer); lane++) {
-        size_t at = lane_offset(type, lane);
-        if (lane / type.lanes == last_element ||
-            lanes_agree(type, buffer->result.bytes + at, expected.bytes + at, tolerance))
-            continue;
-        first = count++ == 0 ? lane : first;
-        last_element = lane / type.lanes;
+    size_t element = 0, part = 0, count = 0; // the first two are where the first difference is
+    for (size_t i = 0; i < expected.size / type.size; i++) {
+        for (size_t lane = 0; lane < type.lanes; lane++) {
+            size_t at = i * type.size + lane * type.lane_size;
+            if (lanes_agree(type, buffer->result.bytes + at, expected.bytes + at, tolerance))
+                continue;
+            if (count++ == 0) {
+                element = i;
+                part = lane;
+            }
+            break;
+        }
     }
     if (count == 0)
         return NULL;
 
-    size_t at = lane_offset(type, first);
-    const char *part = type.kind == TYPE_OPAQUE ? ", byte %zu," : type.lanes > 1 ? ".s%zx" : "";
+    size_t at = element * type.size + part * type.lane_size;
+    const char *suffix = type.kind == TYPE_OPAQUE ? ", byte %zu," : type.lanes > 1 ? ".s%zx" : "";
     return format("%s[%zu]%s is %s, not %s, and %zu more of its %zu elements differ%s",
-                  buffer->name, first / type.lanes, format(part, first % type.lanes),
+                  buffer->name, element, format(suffix, part),
                   print_lane(type, buffer->result.bytes + at, true).text,
                   print_lane(type, expected.bytes + at, true).text, count - 1,
                   expected.size / type.size, count == 2 ? "s" : "");
@@ -81,7 +80,8 @@ const char *find_difference(const parameter *buffer, argument expected, double t
 static void print_buffer(const parameter *buffer)
 {
     printf("%s:", buffer->name);
-    for (size_t lane = 0; lane < lanes_in(buffer); lane++)
+    size_t lanes = buffer->result.size / buffer->type.size * buffer->type.lanes;
+    for (size_t lane = 0; lane < lanes; lane++)
         printf(" %s", print_lane(buffer->type,
                                  buffer->result.bytes + lane_offset(buffer->type, lane), false)
                           .text);

@@ -83,6 +83,18 @@ static void require_clear_marks(const size_t *first_with, char decimal)
                    point ? point : comma, point ? '.' : ',');
 }
 
+static void require_sound_table(const table *found, bool is_vector)
+{
+    if (found->title.has_mistake && found->title.line > found->first.line)
+        fail_at_word(&found->title);
+    if (found->rows == 0)
+        oclab_fail("the input has no numbers");
+    // Parentheses around a row or a whole vector are harmless: tripack prints them itself.
+    if (found->first_with[ENCLOSED] && (is_vector ? found->rows > 1 : found->count == 1))
+        oclab_fail("line %zu is in parentheses, which could be an accountant's minus",
+                   found->first_with[ENCLOSED]);
+}
+
 table read_table(const char *path, bool is_vector, char decimal)
 {
     static line_reader in;
@@ -110,14 +122,7 @@ table read_table(const char *path, bool is_vector, char decimal)
             add_row(&found, next, is_vector);
     }
     fclose(in.stream);
-    if (found.title.has_mistake && found.title.line > found.first.line)
-        fail_at_word(&found.title);
-    if (found.rows == 0)
-        oclab_fail("the input has no numbers");
-    // Parentheses around a row or a whole vector are harmless: tripack prints them itself.
-    if (found.first_with[ENCLOSED] && (is_vector ? found.rows > 1 : found.count == 1))
-        oclab_fail("line %zu is in parentheses, which could be an accountant's minus",
-                   found.first_with[ENCLOSED]);
+    require_sound_table(&found, is_vector);
     require_clear_marks(found.first_with, decimal);
     return found;
 }

@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef enum { VALUE_OK, VALUE_NOT_A_NUMBER, VALUE_INEXACT } value_status;
@@ -30,7 +31,11 @@ static inline double empty_value(void)
 
 static inline bool is_empty(double value)
 {
-    return memcmp(&value, &(double){empty_value()}, sizeof value) == 0;
+    union {
+        double value;
+        uint64_t bits;
+    } given = {value}, empty = {empty_value()};
+    return given.bits == empty.bits;
 }
 
 // Prints the fewest digits, from 15 up, that read back as the same double.

@@ -60,6 +60,8 @@ browse() {
 @test "a branch diverges only within a warp, and operations are counted" {
     inspect_lines 0 'if (me < 32) out[id] = 1;' 'if (me % 2) out[id] = 2;' 'if (id == 0) out[id] = 3;'
     json_is '[.branches[] | [.line, .executions, .divergent]]' '[[3,4,0],[4,4,4],[5,4,1]]'
+    inspect_lines 0 'out[id] = me % 2 ? id + 1 : me;' 'out[id] = me % 2 ? in[id] : me;'
+    json_is '[.branches[] | [.line, .divergent]]' '[[4,4]]'
     inspect_lines 0 'float x = in[id];' 'out[id] = x * x + x / 3;'
     json_is '.kernels[0].float_operations' $((3 * 128))
 }

@@ -34,6 +34,10 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     reports 'after line 8, before the loop comes round to line 5'
     loop 1 'barrier(CLK_GLOBAL_MEM_FENCE);' "$BARRIER"
     reports 'needs CLK_LOCAL_MEM_FENCE'
+    # No work-item runs both of these lines.
+    inspect_lines 1 'local int box;' 'for (int t = 0; t < 4; t++) {' 'if (me == 0) box = t;' "$BARRIER" \
+        'if (me == 1) out[id] += box;' '}'
+    reports 'after line 7, before the loop comes round to line 5'
 }
 
 @test "a race is found whichever work-item reads last, and across groups" {
