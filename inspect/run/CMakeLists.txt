@@ -6,5 +6,4 @@ oclab_add_program(
   COMPONENT tools
   ORDER 600
   DEMO "A kernel with no host program"
-       "echo 'kernel void twice(global int *v) { v[get_global_id(0)] *= 2\\; }' >twice.cl"
-       "oclab-run twice.cl --set v=iota:8 --print v")
+       "oclab-run add.cl --set a=iota:4 --set b=1,1,2,2 --set sum=zeros:4 --print sum")
