@@ -118,6 +118,10 @@ static void write_cure(FILE *out, const kernel_fault *race)
                                  "to line %d again",
         [CURE_BARRIER_IN_LINE] = "a barrier is missing at line %d, between the rounds of its loop "
                                  "or between its read and its write",
+        [CURE_SPLIT_LINE] = "a barrier is missing at line %d, between its read and its write. Read "
+                            "into a variable, wait at a barrier, and then write",
+        [CURE_WAIT_FOR_COPY] = "use the copy's memory only after wait_group_events, and put a "
+                               "barrier between any earlier use and the copy",
         [CURE_LOCAL_FENCE] = "the barrier between these accesses needs CLK_LOCAL_MEM_FENCE",
         [CURE_GLOBAL_FENCE] = "the barrier between these accesses needs CLK_GLOBAL_MEM_FENCE",
         [CURE_ATOMIC_OR_TURNS] = "give each work-item its own element, or use an atomic function. "
@@ -128,7 +132,11 @@ static void write_cure(FILE *out, const kernel_fault *race)
                         "barrier can order different work-groups",
     };
     fputs("\n  Likely cure: ", out);
-    fprintf(out, cures[race->cure], race->after, race->before);
+    if (race->cure == CURE_BARRIER && race->after > race->before) // across a call
+        fprintf(out, "a barrier is missing after line %d has run, and before line %d runs",
+                race->after, race->before);
+    else
+        fprintf(out, cures[race->cure], race->after, race->before);
     fputc('.', out);
 }
 

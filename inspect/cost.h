@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     access_cost memory[SPACE_COUNT][ACCESS_KINDS];
     unsigned long long branches, divergent_branches;
+    unsigned long long avoidable_splits; // divergent branches that are more than a guard
     unsigned long long float_operations, integer_operations;
     // Only line 0 has these. It stands for the kernel as a whole.
     unsigned long long launches, work_items, groups, sampled_groups;

@@ -26,6 +26,8 @@
 #define MAP_VARIABLE "OCLAB_INSPECT_MAP"
 // If it is set, the plugin also looks at costs, uninitialised values and the host's API calls.
 #define THOROUGH_VARIABLE "OCLAB_INSPECT_THOROUGH"
+// oclab-run asks the compiler about types with this kernel, whose costs are of no interest.
+#define OWN_KERNEL "oclab_run_asks"
 #define LOG_BAR "\t|\t"
 
 enum {

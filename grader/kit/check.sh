@@ -93,7 +93,8 @@ if [ "$untested_assembly" = yes ]; then
     printf 'lists, and check again.\n'
 fi
 if [ "$uses_opencl" = yes ] && installed oclgrind; then
-    printf '\nRight output can hide a race or an access outside a buffer. To look for them, run:\n'
+    printf '\nRight output can hide a race or an access outside a buffer. To look for them, run this\n'
+    printf 'with the arguments or input of a case:\n'
     inspector='oclgrind --data-races'
     ! installed oclab-inspect || inspector='oclab-inspect --'
     printf '    %s %s\n' "$inspector" "$program"

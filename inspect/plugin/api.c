@@ -23,7 +23,8 @@ static const struct {
     {"CL_INVALID_ARG_INDEX",
      "number the arguments from 0, in the order of the kernel's parameters"},
     {"CL_INVALID_KERNEL_ARGS", "call clSetKernelArg for every parameter before the launch"},
-    {"CL_INVALID_KERNEL_NAME", "spell the name as it is in the kernel's source"},
+    {"CL_INVALID_KERNEL_NAME",
+     "call clBuildProgram first, and spell the name as it is in the kernel's source"},
     {"CL_INVALID_WORK_GROUP_SIZE", "round the global size up to a multiple of a local size that "
                                    "the kernel allows"},
     {"CL_INVALID_HOST_PTR", "a host pointer goes with CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR"},

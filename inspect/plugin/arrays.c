@@ -76,7 +76,7 @@ array_shape shape_of(const named_array *described, const char *source, size_t ac
     LLVMTypeRef type;
     if (LLVMIsAArgument(value)) {
         type = pointee_of(value);
-        shape.dimensions = 1;
+        shape.dimensions = described->space != SPACE_PRIVATE; // else it is a struct, by value
     } else {
         type =
             LLVMIsAAllocaInst(value) ? LLVMGetAllocatedType(value) : LLVMGlobalGetValueType(value);

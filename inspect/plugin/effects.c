@@ -106,3 +106,23 @@ bool has_effect(LLVMValueRef instruction)
                 return true;
     return false;
 }
+
+static bool is_expected_by(LLVMValueRef user, LLVMValueRef value)
+{
+    builtin_name name = called_builtin(user);
+    return (strcmp(name.text, "atomic_cmpxchg") == 0 || strcmp(name.text, "atom_cmpxchg") == 0) &&
+           LLVMGetOperand(user, 1) == value;
+}
+
+bool feeds_compare_and_swap(LLVMValueRef instruction)
+{
+    trail followed = {{instruction}, 1};
+    for (size_t i = 0; i < followed.count; i++) {
+        for (LLVMUseRef use = LLVMGetFirstUse(followed.values[i]); use; use = LLVMGetNextUse(use)) {
+            if (is_expected_by(LLVMGetUser(use), followed.values[i]))
+                return true;
+            follow(&followed, LLVMGetUser(use));
+        }
+    }
+    return false;
+}

@@ -15,4 +15,7 @@ builtin_name called_builtin(LLVMValueRef instruction);
 // False only if the instruction surely can't change what its kernel does.
 bool has_effect(LLVMValueRef instruction);
 
+// Whether the result becomes the value that an atomic_cmpxchg expects to find.
+bool feeds_compare_and_swap(LLVMValueRef instruction);
+
 #endif

@@ -45,7 +45,8 @@ static const wording wordings[] = {
     {"Unaligned address on", "an atomic operation on an address that is not aligned for its type",
      "keep the counter in an array of its own type", FAULT_OUT_OF_BOUNDS, false},
     {"Work-group divergence detected (barrier)", "a barrier that only some work-items reach",
-     "move it out of the if or loop, and let no work-item return before it",
+     "all must reach it equally often. Keep it out of an if, give its loop the same number of "
+     "rounds in every work-item, and let none return before it",
      FAULT_DIVERGENT_BARRIER, false},
     {"Work-group divergence detected (async copy)",
      "an asynchronous copy that the work-items do not all make alike",

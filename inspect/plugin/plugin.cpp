@@ -9,7 +9,7 @@
 #include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
 
-#include <llvm-c/Types.h>
+#include <llvm-c/Core.h>
 #include <mutex>
 #include <utility>
 
@@ -141,9 +141,12 @@ class Watcher : public Plugin
                              const TypedValue &result) override
     {
         size_t index = index_in(item->getLocalID(), launch.group_size);
-        if (watch_execution(index, as_c_value(instruction)) && result.getPointer())
+        const code_site *site = watch_execution(index, as_c_value(instruction));
+        if (site && site->kind == SITE_VARIABLE && result.getPointer())
             watch_variable(index,
                            describe(instruction, item->getPrivateMemory(), result.getPointer()));
+        if (site && site->by_value != 0)
+            see_passed_copies(item, index, site);
     }
 
     void memoryLoad(const Memory *memory, const WorkItem *item, size_t address,
@@ -199,6 +202,22 @@ class Watcher : public Plugin
     {
         auto found = written.find(buffer);
         return found == written.end() ? nullptr : found->second.get();
+    }
+
+    // Oclgrind copies a struct that is passed by value, with no load or store to tell of it.
+    static void see_passed_copies(const WorkItem *item, size_t index, const code_site *call)
+    {
+        const Memory *memory = item->getPrivateMemory();
+        auto pointed_to = [&](LLVMValueRef value) {
+            size_t address = item->getOperand(reinterpret_cast<llvm::Value *>(value)).getPointer();
+            return memory->isAddressValid(address) ? describe(value, memory, address)
+                                                   : named_array{};
+        };
+        LLVMValueRef function = LLVMGetCalledValue(call->instruction);
+        for (unsigned i = 0; i < MOST_BY_VALUE; i++)
+            if (call->by_value >> i & 1)
+                watch_passed_copy(index, pointed_to(LLVMGetParam(function, i)),
+                                  pointed_to(LLVMGetOperand(call->instruction, i)));
     }
 
     // With no work-item, it is an asynchronous copy, which happens while the group waits for it.

@@ -60,8 +60,12 @@ static race_cure choose_cure(const group_scene *group, const racer pair[2], cons
         return is_one_line && both_store ? CURE_ATOMIC : CURE_ANOTHER_LAUNCH;
     if (found->other.barriers < group->barriers)
         return space == SPACE_LOCAL ? CURE_LOCAL_FENCE : CURE_GLOBAL_FENCE;
+    if (pair[0].item == WHOLE_GROUP || pair[1].item == WHOLE_GROUP)
+        return CURE_WAIT_FOR_COPY;
+    if (is_one_line && both_store)
+        return CURE_ATOMIC_OR_TURNS;
     if (is_one_line)
-        return both_store ? CURE_ATOMIC_OR_TURNS : CURE_BARRIER_IN_LINE;
+        return pair[0].site->outer_loop_end > 0 ? CURE_BARRIER_IN_LINE : CURE_SPLIT_LINE;
     bool goes_back = pair[0].site->function == pair[1].site->function &&
                      place_of_site(group->launch, pair[0].site)->line >
                          place_of_site(group->launch, pair[1].site)->line;

@@ -8,16 +8,16 @@
 
 enum { PAGE_BYTES = 256, WORD_BYTES = 4, LOCK_COUNT = 256, MOST_CELLS = 3 << 20 };
 
-// Two of each are enough. If they are from two groups, then any later access is out of order with
-// one of them. If they are from one group, the same holds until its next barrier.
+// Two accesses of a kind are enough. If they are from two groups, then any later access is out of
+// order with one of them. If they are from one group, the same holds until its next barrier.
 typedef struct {
-    past_access reads[2], writes[2]; // an atomic counts as a write
+    past_access pair[2];
 } cell;
 
 // A page has a cell for each word, until an access to less than a word gives it one for each byte.
 typedef struct {
-    cell *cells;
-    bool is_by_byte;
+    cell *cells[ACCESS_KINDS]; // NULL for a kind that it has not met
+    size_t cell_count;
 } page;
 
 struct shadow {
@@ -42,27 +42,31 @@ bool shadow_close(shadow *of_buffer)
 {
     bool is_whole = !of_buffer->has_gaps;
     for (size_t i = 0; i < of_buffer->page_count; i++)
-        free(of_buffer->pages[i].cells);
+        for (int kind = 0; kind < ACCESS_KINDS; kind++)
+            free(of_buffer->pages[i].cells[kind]);
     global_cells -= of_buffer->counted_cells;
     free(of_buffer);
     return is_whole;
 }
 
-static void split_word(cell *bytes, const cell *word)
+static cell *split_words(cell *words)
 {
-    for (size_t i = 0; i < WORD_BYTES; i++) {
-        bytes[i] = *word;
+    cell *bytes = allocate(PAGE_BYTES, sizeof *bytes);
+    for (size_t i = 0; i < PAGE_BYTES; i++) {
+        bytes[i] = words[i / WORD_BYTES];
         for (size_t slot = 0; slot < 2; slot++)
-            bytes[i].writes[slot].value = word->writes[slot].value >> 8 * i & 0xFF;
+            bytes[i].pair[slot].value = bytes[i].pair[slot].value >> i % WORD_BYTES * 8 & 0xFF;
     }
+    free(words);
+    return bytes;
 }
 
 // Local memory is small, so only global memory counts towards the limit.
 static bool prepare_page(const named_array *in, page *touched, bool is_by_byte)
 {
-    if (touched->cells && (touched->is_by_byte || !is_by_byte))
-        return true;
     size_t count = is_by_byte ? PAGE_BYTES : PAGE_BYTES / WORD_BYTES;
+    if (touched->cell_count >= count)
+        return true;
     if (in->space == SPACE_GLOBAL) {
         if (global_cells + count > MOST_CELLS) {
             in->shadow->has_gaps = true;
@@ -71,11 +75,10 @@ static bool prepare_page(const named_array *in, page *touched, bool is_by_byte)
         global_cells += count;
         in->shadow->counted_cells += count;
     }
-    cell *cells = allocate(count, sizeof *cells);
-    for (size_t i = 0; touched->cells && i < PAGE_BYTES / WORD_BYTES; i++)
-        split_word(&cells[i * WORD_BYTES], &touched->cells[i]);
-    free(touched->cells);
-    *touched = (page){cells, is_by_byte};
+    for (int kind = 0; kind < ACCESS_KINDS; kind++)
+        if (touched->cells[kind])
+            touched->cells[kind] = split_words(touched->cells[kind]);
+    touched->cell_count = count;
     return true;
 }
 
@@ -95,24 +98,32 @@ static bool collides(const past_access *past, const past_access *now, unsigned f
     return now->kind == ACCESS_STORE && past->value != now->value; // else either order will do
 }
 
-static void remember(past_access pair[2], const past_access *now, unsigned fenced)
+static void remember(page *touched, size_t index, const past_access *now, unsigned fenced)
 {
+    if (!touched->cells[now->kind])
+        touched->cells[now->kind] = allocate(touched->cell_count, sizeof(cell));
+    past_access *pair = touched->cells[now->kind][index].pair;
     if (is_in_order(&pair[0], now, fenced))
         pair[0] = *now;
     else if (is_in_order(&pair[1], now, fenced) || pair[1].group == pair[0].group)
         pair[1] = *now;
 }
 
-// A collision of two writes says most about the cause, so it is looked for first.
-static past_access see_cell(cell *touched, const past_access *now, unsigned fenced)
+// A collision with a store says most about the cause, so it is looked for first. A guess for
+// atomic_cmpxchg may be out of date, so only a store can spoil it.
+static past_access see_cell(page *touched, size_t index, const past_access *now, unsigned fenced,
+                            bool is_guess)
 {
-    const past_access *earlier[] = {&touched->writes[0], &touched->writes[1], &touched->reads[0],
-                                    &touched->reads[1]};
+    static const access_kind order[] = {ACCESS_STORE, ACCESS_ATOMIC, ACCESS_LOAD};
     past_access other = {0};
-    for (size_t i = 0; i < 4 && !other.exists; i++)
-        if (collides(earlier[i], now, fenced))
-            other = *earlier[i];
-    remember(now->kind == ACCESS_LOAD ? touched->reads : touched->writes, now, fenced);
+    for (size_t i = 0; i < (is_guess ? 1 : ACCESS_KINDS); i++) {
+        const cell *earlier = touched->cells[order[i]];
+        for (size_t slot = 0; earlier && slot < 2 && !other.exists; slot++)
+            if (collides(&earlier[index].pair[slot], now, fenced))
+                other = earlier[index].pair[slot];
+    }
+    if (!is_guess)
+        remember(touched, index, now, fenced);
     return other;
 }
 
@@ -134,14 +145,14 @@ collision shadow_see(const group_scene *group, const memory_access *made)
         pthread_mutex_t *lock = &locks[(uintptr_t)touched / sizeof *touched % LOCK_COUNT];
         pthread_mutex_lock(lock);
         bool has_room = prepare_page(in, touched, is_by_byte);
-        size_t step = is_by_byte || touched->is_by_byte ? 1 : WORD_BYTES;
+        size_t step = is_by_byte || touched->cell_count == PAGE_BYTES ? 1 : WORD_BYTES;
         now.value = 0;
         for (size_t i = 0; made->kind == ACCESS_STORE && i < step; i++)
             now.value |= (uint32_t)made->bytes[at - start + i] << 8 * i;
         past_access other = {0};
         if (has_room)
-            other =
-                see_cell(&touched->cells[at % PAGE_BYTES / step], &now, group->fenced[in->space]);
+            other = see_cell(touched, at % PAGE_BYTES / step, &now, group->fenced[in->space],
+                             made->site->is_guess);
         pthread_mutex_unlock(lock);
 
         if (other.exists && !found.other.exists)

@@ -49,6 +49,10 @@ static site_kind kind_of(LLVMValueRef instruction)
         return SITE_VARIABLE;
     if (called_function(instruction))
         return SITE_CALL;
+    if (LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction))
+        return SITE_COPY;
+    if (strcmp(called_builtin(instruction).text, "barrier") == 0)
+        return SITE_BARRIER;
     return strcmp(called_builtin(instruction).text, "printf") == 0 ? SITE_PRINTF : SITE_OTHER;
 }
 
@@ -66,10 +70,21 @@ static void examine_load(code_site *load)
     LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
     load->may_read_unset =
         !use || (user && (LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user)));
+    load->is_guess = space_pointed_to(LLVMGetOperand(load->instruction, 0)) != SPACE_PRIVATE &&
+                     feeds_compare_and_swap(load->instruction);
     if (user && LLVMIsAExtractElementInst(user) && LLVMIsAConstantInt(LLVMGetOperand(user, 1))) {
         load->lane = LLVMConstIntGetZExtValue(LLVMGetOperand(user, 1));
         load->lanes = LLVMGetVectorSize(LLVMTypeOf(load->instruction));
     }
+}
+
+static void examine_call(code_site *call)
+{
+    LLVMValueRef function = called_function(call->instruction);
+    unsigned by_value = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    for (unsigned i = 0; i < LLVMCountParams(function) && i < MOST_BY_VALUE; i++)
+        if (LLVMGetEnumAttributeAtIndex(function, i + 1, by_value))
+            call->by_value |= (uint64_t)1 << i;
 }
 
 static source_place place_of(LLVMValueRef value)
@@ -103,10 +118,11 @@ static void add_site(site_table *table, LLVMValueRef function, LLVMValueRef inst
         .line = find_line(table, place_of(instruction)),
         .starts_block = !LLVMGetPreviousInstruction(instruction),
         .reads_constant = has_constant_pointer(instruction),
-        .may_read_unset = LLVMIsAMemIntrinsic(instruction) != NULL,
     };
     if (LLVMIsALoadInst(instruction))
         examine_load(&next);
+    if (next.kind == SITE_CALL)
+        examine_call(&next);
     count_operations(instruction, &next.float_operations, &next.integer_operations);
     table->sites = grow(table->sites, table->count, sizeof next);
     table->sites[table->count++] = next;
@@ -157,7 +173,7 @@ static void find_surroundings(site_table *table)
             loop_end = next->loop_end;
         next->outer_loop_end = loop_end;
         next->barriers_above = barriers;
-        barriers += strcmp(called_builtin(next->instruction).text, "barrier") == 0;
+        barriers += next->kind == SITE_BARRIER;
     }
 }
 

@@ -5,6 +5,7 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "source.h"
 
@@ -15,11 +16,15 @@ typedef enum {
     SITE_RETURN,
     SITE_VARIABLE, // makes a private variable
     SITE_PRINTF,
+    SITE_BARRIER,
+    SITE_COPY, // of a struct or an array: a load, and then a store
     // Most accesses are to plain variables, whose address is never taken. Those get a short cut.
     SITE_MAKE_PLAIN,
     SITE_SET_PLAIN,
     SITE_USE_PLAIN,
 } site_kind;
+
+enum { MOST_BY_VALUE = 64 };
 
 typedef struct {
     LLVMValueRef instruction, function;
@@ -31,9 +36,10 @@ typedef struct {
     size_t outer_loop_end; // of the outermost loop that it is in, or 0
     size_t barriers_above; // in the table
     bool starts_block, reads_constant;
-    bool
-        may_read_unset; // it only moves bytes, such as a struct's padding or a vector's other lanes
-    size_t lane, lanes; // `v[i].y` loads a whole vector, but uses one lane. Else both are 0
+    bool may_read_unset; // it only moves a vector's other lanes along
+    bool is_guess;       // a load of what an atomic_cmpxchg then checks
+    size_t lane, lanes;  // `v[i].y` loads a whole vector, but uses one lane. Else both are 0
+    uint64_t by_value;   // a bit for each argument of a call that is a struct passed by value
     unsigned float_operations, integer_operations;
 } code_site;
 

@@ -17,7 +17,7 @@ typedef struct {
     memory_space space;
     access_kind kind;
     size_t size, count;
-    uint64_t values[WARP_SIZE]; // addresses, or where the branch went
+    uint64_t values[WARP_SIZE]; // addresses, or where the branch went and the work-item's row
 } event;
 
 typedef struct {
@@ -32,6 +32,9 @@ typedef struct {
     item_state *items;
     cost_counters *costs; // for each line
     size_t warp;          // whose events these are
+    size_t width;         // of the group
+    size_t *split_warp;   // for each site: the last warp that it split, plus 1
+    bool is_one_row;
     bool is_too_long;
     event *events;
     size_t event_count, room;
@@ -57,22 +60,43 @@ void warps_begin_group(const group_scene *group)
     sample->items = allocate(group->item_count, sizeof *sample->items);
     sample->costs = allocate(group->launch->sites.line_count, sizeof *sample->costs);
     sample->costs[0].named.sampled_groups = 1;
+    sample->split_warp = allocate(group->launch->sites.count, sizeof *sample->split_warp);
+    sample->width = group->launch->group_size[0];
+    sample->is_one_row = sample->width == group->item_count;
+}
+
+// A guard such as `i < n` or `i == 0` cuts each row of the group at one place, which no other order
+// of the work would avoid. So it changes its answer at most twice along a row, and within one warp.
+static void add_branch_cost(line_cost *cost, const event *branch)
+{
+    size_t changes = 0, changes_in_row = 0;
+    bool alternates = false;
+    for (size_t i = 1; i < branch->count; i++) {
+        bool is_change = (uint32_t)branch->values[i] != (uint32_t)branch->values[i - 1];
+        bool is_new_row = branch->values[i] >> 32 != branch->values[i - 1] >> 32;
+        changes += is_change;
+        changes_in_row = is_new_row ? 0 : changes_in_row + is_change;
+        alternates |= changes_in_row > 2;
+    }
+    cost->branches++;
+    if (changes == 0)
+        return;
+    size_t *last = &sample->split_warp[branch->site->index];
+    bool splits_another_warp = sample->is_one_row && *last != 0 && *last != sample->warp + 1;
+    *last = sample->warp + 1;
+    cost->divergent_branches++;
+    cost->avoidable_splits += alternates || splits_another_warp;
 }
 
 static void add_event_cost(event *done)
 {
     line_cost *cost = &sample->costs[done->site->line].named;
-    if (done->is_branch) {
-        bool diverges = false;
-        for (size_t i = 1; i < done->count; i++)
-            diverges |= done->values[i] != done->values[0];
-        cost->branches++;
-        cost->divergent_branches += diverges;
-        return;
-    }
-    add_access_cost(
-        &cost->memory[done->space][done->kind],
-        cost_of_request(done->space, done->kind, done->values, done->count, done->size));
+    if (done->is_branch)
+        add_branch_cost(cost, done);
+    else
+        add_access_cost(
+            &cost->memory[done->space][done->kind],
+            cost_of_request(done->space, done->kind, done->values, done->count, done->size));
 }
 
 static void finish_events(void)
@@ -123,8 +147,9 @@ static void arrive(size_t item, const code_site *at)
         return;
     state->has_arrived = true;
     if (state->choice) {
+        uint64_t way = (uint64_t)(item / sample->width) << 32 | at->index;
         event *branch =
-            join_event(item, path_moment(&state->path, state->choice), state->choice, at->index);
+            join_event(item, path_moment(&state->path, state->choice), state->choice, way);
         if (branch)
             branch->is_branch = true;
         state->choice = NULL;
@@ -192,6 +217,7 @@ void warps_end_group(const group_scene *group)
     free(sample->items);
     free(sample->costs);
     free(sample->events);
+    free(sample->split_warp);
     free(sample);
     sample = NULL;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "allocate.h"
+#include "barriers.h"
 #include "bounds.h"
 #include "faults.h"
 #include "journal.h"
@@ -57,7 +58,7 @@ void watch_begin_launch(launch_scene *launch, LLVMValueRef kernel, const char *b
     launch->sites = sites_of_kernel(kernel);
     launch->costs = allocate(launch->sites.line_count, sizeof *launch->costs);
     launch->figures.kernel = (char *)launch->kernel;
-    launch->is_thorough = getenv(THOROUGH_VARIABLE);
+    launch->is_thorough = getenv(THOROUGH_VARIABLE) && strcmp(launch->kernel, OWN_KERNEL) != 0;
     if (launch->is_thorough && journal_is_new_kernel(launch->kernel, launch->program)) {
         log_listing(launch);
         launch->is_drawn = getenv(MAP_VARIABLE);
@@ -101,6 +102,7 @@ void watch_begin_group(launch_scene *launch, size_t index, array_list locals)
     latest = NULL;
     traffic_begin_group(group.item_count);
     races_begin_group(&group);
+    barriers_begin_group(&group);
     warps_begin_group(&group);
     map_begin_group(&group);
 }
@@ -131,6 +133,7 @@ void watch_end_group(void)
         return;
     traffic_end_group(&group.launch->figures);
     races_end_group();
+    barriers_end_group(&group);
     warps_end_group(&group);
     map_end_group(&group);
     for (size_t i = 0; i < group.item_count; i++)
@@ -151,19 +154,32 @@ void watch_variable(size_t item, named_array variable)
     own->items[variable.buffer] = variable;
 }
 
-bool watch_execution(size_t item, LLVMValueRef instruction)
+void watch_passed_copy(size_t item, named_array copy, named_array original)
+{
+    watch_variable(item, copy);
+    const array_list *own = &privates[item];
+    unset_copy(own->items[copy.buffer].written, 0,
+               original.buffer < own->count ? own->items[original.buffer].written : NULL,
+               original.start, copy.buffer_size);
+}
+
+const code_site *watch_execution(size_t item, LLVMValueRef instruction)
 {
     latest = find_site(instruction);
     out_of_bounds = NULL;
     if (!latest)
-        return false;
+        return NULL;
     if (!group.launch->is_thorough)
         usage_see(instruction);
     else if (latest->kind >= SITE_MAKE_PLAIN)
         unset_see_plain(&group, item, latest,
                         plain_is_set + item * group.launch->sites.plain_count);
+    else if (latest->kind == SITE_COPY)
+        unset_end_copy();
+    if (latest->kind == SITE_CALL || latest->kind == SITE_RETURN || latest->kind == SITE_BARRIER)
+        barriers_see(&group, item, latest);
     warps_see_execution(item, latest);
-    return latest->kind == SITE_VARIABLE;
+    return latest;
 }
 
 bool watch_takes_short_cut(LLVMValueRef instruction)

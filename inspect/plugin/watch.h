@@ -1,9 +1,9 @@
 // Takes each event of the simulation from plugin.cpp, and hands it to the parts that want it:
 //
-//   bounds.c  unset.c  races.c  faults.c   find faults
-//   warps.c                                works out costs
-//   map.c                                  records the picture
-//   traffic.c  usage.c                     tell the grader who did the work, and how
+//   bounds.c  unset.c  races.c  barriers.c  faults.c   find faults
+//   warps.c                                            works out costs
+//   map.c                                              records the picture
+//   traffic.c  usage.c                                 tell the grader who did the work
 //
 // The functions for a group act on the calling thread's.
 #ifndef INSPECT_WATCH_H
@@ -20,9 +20,11 @@ void watch_begin_group(launch_scene *launch, size_t index, array_list locals);
 void watch_barrier(bool fences_local, bool fences_global);
 void watch_end_group(void);
 
-// Returns whether the instruction made a private variable, which the caller must then describe.
-bool watch_execution(size_t item, LLVMValueRef instruction);
+// Returns the site, or NULL. After a SITE_VARIABLE, the caller describes the new variable. After a
+// SITE_CALL, it describes the copy of each struct that was passed by value, and its original.
+const code_site *watch_execution(size_t item, LLVMValueRef instruction);
 void watch_variable(size_t item, named_array variable);
+void watch_passed_copy(size_t item, named_array copy, named_array original);
 
 // Whether an instruction's access needs no watch_access().
 bool watch_takes_short_cut(LLVMValueRef instruction);

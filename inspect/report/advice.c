@@ -40,7 +40,7 @@ static finding memory_finding(const line_cost *line, memory_space space)
                         "column of a tile whose rows are padded to an odd length.",
     };
     finding worst = {0};
-    for (int kind = 0; kind < ACCESS_KINDS; kind++) {
+    for (access_kind kind = ACCESS_LOAD; kind < ACCESS_KINDS; kind++) {
         access_cost cost = line->memory[space][kind];
         unsigned long long weight = (cost.transactions - cost.fewest) *
                                     (space == SPACE_GLOBAL ? SECTOR_WEIGHT : PASS_WEIGHT);
@@ -52,8 +52,27 @@ static finding memory_finding(const line_cost *line, memory_space space)
                                  : words[space];
         worst = (finding){weight, format(layout, short_ratio(cost.transactions, cost.requests),
                                          short_ratio(cost.fewest, cost.requests))};
+        if (cost.requests < cost_in(line, space).requests)
+            worst.words =
+                format("%s (The figures are for its %ss alone.)", worst.words, access_name(kind));
     }
     return worst;
+}
+
+// More bytes than their sectors hold can only mean that work-items share elements.
+static finding contention_finding(const line_cost *line)
+{
+    access_cost cost = line->memory[SPACE_GLOBAL][ACCESS_ATOMIC];
+    if (cost.bytes <= 2 * cost.fewest * SECTOR_BYTES)
+        return (finding){0};
+    return (finding){cost.bytes / sizeof(int32_t) * PASS_WEIGHT,
+                     "has many work-items update one element of global memory, and such atomics "
+                     "take turns. Combine each group's values in local memory first."};
+}
+
+static finding heavier(finding one, finding other)
+{
+    return other.weight > one.weight ? other : one;
 }
 
 static finding worst_on(const line_cost *line)
@@ -64,11 +83,9 @@ static finding worst_on(const line_cost *line)
                           format("splits its warp %s%% of the time, and the two parts then run one "
                                  "after the other. Have neighbouring work-items go the same way.",
                                  short_ratio(100 * line->divergent_branches, line->branches))};
-    for (memory_space space = SPACE_GLOBAL; space < SPACE_COUNT; space++) {
-        finding next = memory_finding(line, space);
-        worst = next.weight > worst.weight ? next : worst;
-    }
-    return worst;
+    for (memory_space space = SPACE_GLOBAL; space < SPACE_COUNT; space++)
+        worst = heavier(worst, memory_finding(line, space));
+    return heavier(worst, contention_finding(line));
 }
 
 const char *advice_for(const kernel_profile *kernel, const profiled_line **worst)

@@ -31,8 +31,9 @@ static int compare_facts(const void *left, const void *right)
 // The facts come in order, so a line is either the last one or new.
 static void add_fact(kernel_profile *kernel, const line_fact *fact, size_t *capacity)
 {
-    if (!fact->text) kernel
-        ->total.counters[fact->counter] += fact->count;
+    cost_counters *total = &kernel->total;
+    if (!fact->text)
+        total->counters[fact->counter] += fact->count;
     if (fact->line == 0)
         return;
     profiled_line *line = kernel->line_count > 0 ? &kernel->lines[kernel->line_count - 1] : NULL;
@@ -64,6 +65,14 @@ static void note_samples(list *notes, const kernel_profile *kernel)
                            kernel->title));
 }
 
+bool has_finished_a_launch(const inspection *found)
+{
+    for (size_t i = 0; i < found->kernel_count; i++)
+        if (found->kernels[i].total.named.launches > 0)
+            return true;
+    return false;
+}
+
 static list notes_on(const inspection *found)
 {
     list notes = {0};
@@ -77,7 +86,10 @@ static list notes_on(const inspection *found)
     if (!found->seen.was_watched)
         push(&notes,
              "The program made no OpenCL context in the simulator, so nothing was checked.");
-    else if (found->seen.launch_count == 0)
+    else if (found->kernel_count == 0)
+        push(&notes, "No kernel ran. If the host launched one, it must also wait for it, with "
+                     "clFinish or a blocking read.");
+    else if (!has_finished_a_launch(found))
         push(&notes, "No launch of a kernel was finished.");
     return notes;
 }

@@ -36,6 +36,7 @@ int run_in_simulator(list command, const char *log, const char *map);
 
 // profile.c
 inspection read_inspection(const char *log);
+bool has_finished_a_launch(const inspection *found);
 
 // table.c. The columns that stand beside a line. A cell is empty where there is nothing to say.
 enum { COLUMN_COUNT = 4 };

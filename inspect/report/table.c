@@ -29,7 +29,7 @@ bool is_wasteful(access_cost cost)
 
 bool diverges_often(const line_cost *cost)
 {
-    return 4 * cost->divergent_branches > cost->branches;
+    return 4 * cost->avoidable_splits > cost->branches;
 }
 
 // "4", "4.5" or "0.25".

@@ -95,7 +95,9 @@ void print_report(const inspection *found, bool always_costs)
     if (faults > 0)
         oclab_note("%s%s",
                    painted(stderr, RED, format("%zu fault%s", faults, faults > 1 ? "s" : "")),
-                   has_costs && !shows_costs ? ". To see the costs as well, add --costs" : "");
-    else if (found->seen.launch_count > 0 && !found->seen.could_not_simulate)
+                   has_costs && !shows_costs
+                       ? ". To see the costs as well, start with: oclab-inspect --costs --"
+                       : "");
+    else if (has_finished_a_launch(found) && !found->seen.could_not_simulate)
         oclab_note("%s", painted(stderr, GREEN, "no faults found"));
 }

@@ -96,7 +96,7 @@ static const oclab_program program = {
         "Each parameter of the kernel needs a --set. DATA is a number, numbers with commas, or a "
         "file of raw little-endian elements, up to 1 GiB. A buffer of N elements may also be "
         "zeros:N, iota:N (0, 1, 2 and so on) or random:N (integers below 100, or floats below 1; "
-        "random:N:M goes up to M). A local pointer takes local:N, or local:group for one element "
+        "random:N:M stays below M). A local pointer takes local:N, or local:group for one element "
         "for each work-item.\n\n"
         "A macro that is swept may stand for a size in --global, --local and local:N.",
     .example = "oclab-run add.cl --set a=iota:4 --set b=1,1,2,2 --set sum=zeros:4 --print sum\n"
@@ -124,6 +124,8 @@ static void run_kernel(void *unused)
     signal(SIGBUS, SIG_DFL);
     if (!timeout)
         asked.timeout = is_simulated(&cl) ? SIMULATED_TIMEOUT : USUAL_TIMEOUT;
+    if (is_simulated(&cl) && (asked.is_timed || asked.sweeps.count > 0))
+        oclab_note("these are the simulator's times, which say nothing about a real device");
 
     job work;
     bool is_right = true;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "../log_format.h"
 #include "probe.h"
 
 static const char *choose_kernel(const job *work, const oclab_source *source)
@@ -40,10 +41,10 @@ static value_type resolve_type(const job *work, oclab_source source, const char 
             question = format("%s + %zu * __builtin_types_compatible_p(%s, %s)", question,
                               number + 1, name, known);
     source.options = format("%s -w", source.options);
-    source.appendix = format("kernel void oclab_run_asks(global uint *answers)\n"
+    source.appendix = format("kernel void " OWN_KERNEL "(global uint *answers)\n"
                              "{ answers[0] = %s; answers[1] = sizeof(%s); }\n",
                              question, name);
-    cl_kernel kernel = oclab_kernel(work->cl, &source, "oclab_run_asks");
+    cl_kernel kernel = oclab_kernel(work->cl, &source, OWN_KERNEL);
     cl_mem buffer = resident(work->cl, 2 * sizeof(cl_uint), NULL);
     OCLAB_CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
     time_launch(work->cl, kernel, 1, 1);
@@ -100,6 +101,17 @@ void build_kernel(job *work)
     work->parameters = keep(oclab_allocate(work->parameter_count, sizeof *work->parameters));
     for (cl_uint i = 0; i < work->parameter_count; i++)
         work->parameters[i] = describe_parameter(work, &source, i);
+}
+
+const char *source_of(const job *work)
+{
+    cl_program program;
+    size_t size;
+    OCLAB_CHECK(clGetKernelInfo(work->kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    OCLAB_CHECK(clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size));
+    char *source = keep(oclab_allocate(size + 1, 1));
+    OCLAB_CHECK(clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL));
+    return source;
 }
 
 const char *list_parameters(const job *work)

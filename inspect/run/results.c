@@ -70,11 +70,13 @@ const char *find_difference(const parameter *buffer, argument expected, double t
 
     size_t at = element * type.size + part * type.lane_size;
     const char *suffix = type.kind == TYPE_OPAQUE ? ", byte %zu," : type.lanes > 1 ? ".s%zx" : "";
-    return format("%s[%zu]%s is %s, not %s, and %zu more of its %zu elements differ%s",
-                  buffer->name, element, format(suffix, part),
+    const char *others = count == 1
+                             ? ""
+                             : format(", and %zu more of its %zu elements differ%s", count - 1,
+                                      expected.size / type.size, count == 2 ? "s" : "");
+    return format("%s[%zu]%s is %s, not %s%s", buffer->name, element, format(suffix, part),
                   print_lane(type, buffer->result.bytes + at, true).text,
-                  print_lane(type, expected.bytes + at, true).text, count - 1,
-                  expected.size / type.size, count == 2 ? "s" : "");
+                  print_lane(type, expected.bytes + at, true).text, others);
 }
 
 static void print_buffer(const parameter *buffer)

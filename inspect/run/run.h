@@ -43,6 +43,7 @@ typedef struct {
 
 // parameters.c. Builds the kernel, and finds out what it takes.
 void build_kernel(job *work);
+const char *source_of(const job *work);
 parameter *find_parameter(const job *work, const char *name);
 parameter *find_buffer(const job *work, const char *name);
 const char *list_parameters(const job *work);

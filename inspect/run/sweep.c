@@ -110,6 +110,31 @@ static bool choose_macros(list sweeps, size_t number, list *macros)
     return number == 0;
 }
 
+static bool has_word(const char *text, const char *word)
+{
+    for (char *rest = format("%s", text); rest;)
+        if (strcmp(strsep(&rest, " \t\r\n\\!\"#%&'()*+,-./:;<=>?[]^{|}~"), word) == 0)
+            return true;
+    return false;
+}
+
+// A misspelt macro would have one kernel race against itself. A header may use any macro.
+static void check_macros_are_used(const job *work)
+{
+    const request *asked = work->asked;
+    const char *uses = format("%s %s %s %s %s", source_of(work), asked->options,
+                              asked->global ? asked->global : "", asked->local ? asked->local : "",
+                              joined(asked->settings, " "));
+    if (has_word(uses, "include"))
+        return;
+    for (size_t i = 0; i < work->macros.count; i++) {
+        const char *name = name_in(work->macros.items[i]);
+        if (!has_word(uses, name))
+            oclab_fail("--sweep would change nothing, since %s never uses the macro %s",
+                       oclab_quote(asked->path).text, name);
+    }
+}
+
 bool sweep(oclab_runtime *cl, const request *asked, job *best)
 {
     sweeper state = {asked, has_item(asked->sweeps, "local"), .all_agree = true};
@@ -118,6 +143,8 @@ bool sweep(oclab_runtime *cl, const request *asked, job *best)
         oclab_fail("the macros have more than %d combinations", MOST_BUILDS);
     for (size_t number = 0; choose_macros(asked->sweeps, number, &macros); number++) {
         job work = prepare_job(cl, asked, macros);
+        if (number == 0)
+            check_macros_are_used(&work);
         if (state.sweeps_local && work.local[0] == 0)
             try_groups(&state, &work);
         else
@@ -130,8 +157,10 @@ bool sweep(oclab_runtime *cl, const request *asked, job *best)
         printf("%s %s\n", painted(stdout, GREEN, "best:"), state.best_name);
     oclab_flush();
     if (!state.all_agree)
-        oclab_note("the settings give different results, so none is named the best\n"
-                   "hint: floats that are added in another order need a --tolerance");
+        oclab_note(
+            "the settings give different results, so none is named the best\n"
+            "hint: look for a race with --inspect. If floats are only added in another order, "
+            "give a --tolerance");
 
     *best = prepare_job(cl, asked, state.best_macros);
     memcpy(best->local, state.best_local, sizeof best->local);

@@ -66,6 +66,27 @@ browse() {
     json_is '.kernels[0].float_operations' $((3 * 128))
 }
 
+@test "a guard earns no advice, but alternating work-items and a shared counter do" {
+    for guard in 'id < 100' 'me == 5' 'me > 0 && me < 63'; do
+        inspect_lines 0 "if ($guard) out[id] = 1;"
+        reports 'No line wastes much'
+    done
+    for split in 'me % 2' 'me % 32 < 16'; do
+        inspect_lines 0 'int x = 0;' "if ($split) x = abs(id);" 'out[id] = x;'
+        reports 'Line 4 splits its warp 100% of the time'
+    done
+    inspect_lines 0 'atomic_add(out, in[id]);'
+    reports 'Line 3 has many work-items update one element'
+    inspect_lines 0 'atomic_add(out + me, in[id]);'
+    reports 'No line wastes much'
+}
+
+@test "only the user's kernel is reported when oclab-run asks what a typedef is" {
+    echo 'typedef int number; kernel void k(global number *v) { *v = 1; }' >k.cl
+    inspect 0 oclab-run k.cl --set v=0
+    json_is '[.kernels[].kernel]' '["k"]'
+}
+
 @test "a large launch is sampled, says so, and is still searched for faults" {
     echo 'kernel void k(global char *v) { v[get_global_id(0)] = 1; }' >k.cl
     inspect 1 oclab-run k.cl --global 131072 --set v=zeros:131071

@@ -16,8 +16,9 @@ inspect() {
 }
 
 # inspect_lines STATUS LINE...: a kernel whose body starts on line 3, on 128 work-items in 2 groups.
+# Line 1 starts with $HELPERS.
 inspect_lines() {
-    printf '%s\n' 'kernel void k(global int *in, global int *out) {' \
+    printf '%s\n' "${HELPERS-}kernel void k(global int *in, global int *out) {" \
         '    int id = get_global_id(0), me = get_local_id(0);' "${@:2}" '}' >k.cl
     inspect "$1" oclab-run k.cl --global 128 --local 64 --set in=iota:4096 --set out=zeros:128
 }
@@ -37,6 +38,7 @@ faults_are() {
     json_is '[.faults[] | [.kind] + .lines]' "$1"
 }
 
+# The report may wrap the words onto another line.
 reports() {
-    contains "$(cat report)" "$1"
+    contains "$(tr -s '\n ' ' ' <report)" "$1"
 }

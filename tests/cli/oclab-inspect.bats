@@ -49,6 +49,56 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     inspect_lines 0 'atomic_add(out, id);' '((global char *)(out + 1))[id] = id;'
 }
 
+@test "an atomic races with plain accesses, even if one work-item made both" {
+    inspect_lines 1 'local int sum; if (me == 0) sum = 0;' 'atomic_add(&sum, in[id]);'
+    faults_are '[["race",3,4]]'
+    inspect_lines 1 'if (id == 0) out[0] = 0;' 'barrier(CLK_GLOBAL_MEM_FENCE);' 'atomic_inc(out);'
+    faults_are '[["race",3,5]]'
+    inspect_lines 0 'local int sum; if (me == 0) sum = 0;' "$BARRIER" 'atomic_add(&sum, in[id]);'
+}
+
+@test "a read that atomic_cmpxchg checks is no race with other atomics" {
+    add=('union { int bits; float value; } old, new;' 'do { old.value = *(global float *)out;'
+        'new.value = old.value + 1; } while (atomic_cmpxchg(out, old.bits, new.bits) != old.bits);')
+    inspect_lines 0 "${add[@]}"
+    inspect_lines 1 "${add[@]}" 'in[id] = *out;'
+    faults_are '[["race",5,6]]'
+    inspect_lines 1 'if (id == 0) *out = 0;' "${add[@]}"
+    json_is '[.faults[].kind]' '["race"]'
+}
+
+@test "a race's cure fits the code around it" {
+    inspect_lines 1 'local int row[64]; row[me] = id;' "$BARRIER" 'row[me] = row[63 - me];'
+    reports 'between its read and its write. Read into a variable'
+    inspect_lines 1 'local int row[64]; event_t copy = async_work_group_copy(row, in, 64, 0);' \
+        'out[id] = row[me];' 'wait_group_events(1, &copy);'
+    faults_are '[["race",4,5]]'
+    reports 'only after wait_group_events'
+    HELPERS='int last(local int *row) { return row[63]; }' \
+        inspect_lines 1 'local int row[64]; row[me] = id;' 'out[id] = last(row);'
+    reports 'after line 3 has run, and before line 1 runs'
+}
+
+@test "a function's barrier is another barrier in each call of it" {
+    HELPERS="void wait(void) { $BARRIER }"
+    inspect_lines 1 'if (me < 8) wait();' 'else wait();'
+    faults_are '[["divergent-barrier",3,4]]'
+    inspect_lines 0 'wait();' 'if (id < 64) wait();' 'else wait();'
+}
+
+@test "a struct's unset parts stay unset when it is copied or passed" {
+    HELPERS='typedef struct { int a, b, c[4]; } record; int b_of(record r) { return r.b; }'
+    inspect_lines 1 'record one, other; one.a = 1; other = one;' 'out[id] = other.b;'
+    faults_are '[["uninitialised",4]]'
+    inspect_lines 1 'local record all[64];' 'record mine = all[me];' 'out[id] = mine.a;'
+    faults_are '[["uninitialised",4]]'
+    inspect_lines 1 'record one; one.a = 1;' 'out[id] = b_of(one);'
+    faults_are '[["uninitialised",1]]'
+    # The copy takes the place of the array that `idle` left unset.
+    HELPERS+=' void idle(void) { char spare[2]; }'
+    inspect_lines 0 'record one; one.b = 1; idle();' 'out[id] = b_of(one);'
+}
+
 @test "seeded kernels race just when two work-items share an element" {
     RANDOM=1
     for _ in $(seq 12); do
@@ -59,11 +109,36 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     done
 }
 
+@test "seeded mixes of reads, writes and atomics race just when the definition says" {
+    RANDOM=3
+    items=(0 0 1 63 64) accesses=('in[id] += *out;' '*out = id;' 'atomic_inc(out);')
+    for _ in $(seq 40); do
+        lines=() steps=() barriers=0
+        for _ in 1 2 3 4; do
+            item=${items[RANDOM % 5]} access=$((RANDOM % 3))
+            lines+=("if (id == $item) ${accesses[access]}") steps+=("$item $access $barriers")
+            if ((RANDOM % 3 > 0)); then
+                lines+=('barrier(CLK_GLOBAL_MEM_FENCE);') barriers=$((barriers + 1))
+            fi
+        done
+        inspect_lines "$(printf '%s\n' "${steps[@]}" | awk '
+            { item[NR] = $1; access[NR] = $2; barriers[NR] = $3 }
+            { for (i = 1; i < NR; i++)
+                  if (item[i] != $1 && (access[i] != $2 || $2 == 1) &&
+                      (barriers[i] == $3 || int(item[i] / 64) != int($1 / 64))) races = 1 }
+            END { print races + 0 }')" "${lines[@]}"
+    done
+}
+
 @test "the other faults name their line and their element" {
     inspect_lines 1 'out[id + 1] = in[id - 1];'
     faults_are '[["out-of-bounds",3]]'
     inspect_lines 1 'out[id + 1] = 0;'
     reports 'It writes out[128], but out has 128 elements.'
+    inspect_lines 1 'local int tile[4][8];' 'if (me == 0) (&tile[0][0])[32] = 0;'
+    reports 'It writes tile[4][0], but tile has 4 by 8 elements.'
+    HELPERS='int sign_of(int x) { if (x > 0) return 1; }' inspect_lines 1 'out[id] = sign_of(id);'
+    reports 'end every path through it with a return'
     inspect_lines 1 'int sum;' 'for (int i = 0; i < 4; i++) sum += in[i];' 'out[id] = sum;'
     faults_are '[["uninitialised",4]]'
     reports 'It reads sum, which has not been given a value'
@@ -91,6 +166,8 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     inspect 0 task1a <<<3
     task1a <<<3 | cmp - output
     reports 'no faults found'
+    inspect 1 oclab-run "$ROOT/examples/kernels/add.cl"
+    reports 'No kernel ran'
     inspect 7 sh -c 'task1a 3; exit 7'
     inspect 0 true
     reports 'nothing was checked'

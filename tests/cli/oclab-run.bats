@@ -64,6 +64,7 @@ END
     fails 1 'sum[1] is 2, not 3, and 2 more of its 4 elements differ' add "${data[@]}" --expect sum=0,3,5,7
     quietly add "${data[@]}" --expect sum=0,2.01,4,6 --tolerance 0.01
     fails 1 'sum[1] is 2' add "${data[@]}" --expect sum=0,2.01,4,6 --tolerance 0.001
+    [[ $(last_stderr) != *more* ]]
     fails 1 'sum[3] is 6, not nan' add "${data[@]}" --expect sum=0,2,4,nan --tolerance 1e30
     fails 1 'has 3 elements for sum, which has 4' add "${data[@]}" --expect sum=0,2,4
 }
@@ -129,6 +130,7 @@ END
     contains "$output" 'skipped: the range 4 is not a multiple'
     contains "$output" 'differs from N=2: v[0] is 1, not 0'
     [[ $output != *best:* ]]
+    fails 1 'never uses the macro get' oclab-run k.cl --set v=zeros:4 --options -DN=1 --sweep get=1,2
     fails 2 '--sweep takes' oclab-run k.cl --sweep 'N=1 -Dother'
 }
 
