@@ -98,8 +98,23 @@ static bool explains(const kernel_fault *cause, const kernel_fault *other)
     }
 }
 
+// One missing guard usually explains them all, but each index may be wrong in its own way.
+static void mention_access(kernel_fault *cause, const kernel_fault *other)
+{
+    const char *end = strstr(other->description, " in the kernel ");
+    if (!end || !*other->array)
+        return;
+    char *longer =
+        oclab_format("%s\n  This line also has %.*s, of the array %s.", cause->description,
+                     (int)(end - other->description), other->description, other->array);
+    free(cause->description);
+    cause->description = longer;
+}
+
 static void absorb(kernel_fault *cause, const kernel_fault *other)
 {
+    if (other->kind == FAULT_OUT_OF_BOUNDS)
+        mention_access(cause, other);
     add_line(cause, other->after);
     add_line(cause, other->before);
     cause->count =
@@ -162,14 +177,18 @@ static void finish_description(kernel_fault *cause, const kernel_fault *shown)
     cause->description = text;
 }
 
-// A cause must come before what it explains. The rest of the order only makes reports repeatable.
+// A cause must come before what it explains: the race whose lines are closest, or the earliest line
+// of another fault. The rest of the order only makes reports repeatable.
 static int compare_faults(const void *left, const void *right)
 {
     const kernel_fault *one = left, *other = right;
     const int differences[] = {
-        (int)one->kind - (int)other->kind, (int)other->cure - (int)one->cure,
-        one->before - other->before,       other->after - one->after,
-        strcmp(other->array, one->array),  strcmp(other->description, one->description),
+        (int)one->kind - (int)other->kind,
+        (int)other->cure - (int)one->cure,
+        one->before - other->before,
+        one->kind == FAULT_RACE ? other->after - one->after : one->after - other->after,
+        strcmp(other->array, one->array),
+        strcmp(other->description, one->description),
     };
     for (size_t i = 0; i < sizeof differences / sizeof *differences; i++)
         if (differences[i] != 0)
