@@ -40,12 +40,9 @@ static void report(const launch_scene *launch, const code_site *one, const code_
                             .lines = {above->line, below->line}};
     if (!journal_count_known_fault(&fault))
         journal_new_fault(&fault,
-                          "%s in the kernel %.200s\n  %s%s%s\n  Likely cure: have all work-items "
+                          "%s in the kernel %.200s\n  %s\n  Likely cure: have all work-items "
                           "make one and the same call, outside the if.",
-                          fault.cause, launch->kernel,
-                          source_quote_line(launch->source, above).text,
-                          above == below ? "" : "\n  ",
-                          above == below ? "" : source_quote_line(launch->source, below).text);
+                          fault.cause, launch->kernel, quote_pair(launch, above, below).text);
 }
 
 static void compare_calls(const launch_scene *launch, const path *one, const path *other)

@@ -97,11 +97,9 @@ static void report(const group_scene *group, const memory_access *made, const co
     item_name one = name_item(launch, pair[0].group, pair[0].item);
     item_name other = name_item(launch, pair[1].group, pair[1].item);
     journal_new_fault(&fault,
-                      "a data race in the kernel %.200s, between work-items %s and %s\n  %s%s%s\n"
+                      "a data race in the kernel %.200s, between work-items %s and %s\n  %s\n"
                       "  Work-item %s %s %s at line %d, and work-item %s %s it at line %d.",
-                      launch->kernel, one.text, other.text,
-                      source_quote_line(launch->source, first).text, first == second ? "" : "\n  ",
-                      first == second ? "" : source_quote_line(launch->source, second).text,
+                      launch->kernel, one.text, other.text, quote_pair(launch, first, second).text,
                       one.text, verb_of(pair[0].kind),
                       name_element(&shape, found->offset - (long long)made->array->start).text,
                       first->line, other.text, verb_of(pair[1].kind), second->line);

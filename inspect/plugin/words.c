@@ -30,6 +30,16 @@ item_name name_item(const launch_scene *launch, size_t group, size_t item)
     return name_global_id(id, launch->dimensions);
 }
 
+pair_quote quote_pair(const launch_scene *launch, const source_place *first,
+                      const source_place *second)
+{
+    pair_quote quote;
+    snprintf(quote.text, sizeof quote.text, "%s%s%s", source_quote_line(launch->source, first).text,
+             first == second ? "" : "\n  ",
+             first == second ? "" : source_quote_line(launch->source, second).text);
+    return quote;
+}
+
 const char *verb_of(access_kind kind)
 {
     static const char *const verbs[] = {"reads", "writes", "updates"};

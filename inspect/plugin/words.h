@@ -12,6 +12,14 @@ typedef struct {
 item_name name_global_id(const size_t id[3], size_t dimensions);
 item_name name_item(const launch_scene *launch, size_t group, size_t item);
 
+typedef struct {
+    char text[2 * sizeof(source_quote) + 2];
+} pair_quote;
+
+// Both lines, one under the other. A line that is given twice is quoted once.
+pair_quote quote_pair(const launch_scene *launch, const source_place *first,
+                      const source_place *second);
+
 // "reads", "writes" or "updates".
 const char *verb_of(access_kind kind);
 

@@ -110,14 +110,6 @@ static bool choose_macros(list sweeps, size_t number, list *macros)
     return number == 0;
 }
 
-static bool has_word(const char *text, const char *word)
-{
-    for (char *rest = format("%s", text); rest;)
-        if (strcmp(strsep(&rest, " \t\r\n\\!\"#%&'()*+,-./:;<=>?[]^{|}~"), word) == 0)
-            return true;
-    return false;
-}
-
 // A misspelt macro would have one kernel race against itself. A header may use any macro.
 static void check_macros_are_used(const job *work)
 {
@@ -125,11 +117,12 @@ static void check_macros_are_used(const job *work)
     const char *uses = format("%s %s %s %s %s", source_of(work), asked->options,
                               asked->global ? asked->global : "", asked->local ? asked->local : "",
                               joined(asked->settings, " "));
-    if (has_word(uses, "include"))
+    list words = split_text(uses, " \t\r\n\\!\"#%&'()*+,-./:;<=>?[]^{|}~");
+    if (has_item(words, "include"))
         return;
     for (size_t i = 0; i < work->macros.count; i++) {
         const char *name = name_in(work->macros.items[i]);
-        if (!has_word(uses, name))
+        if (!has_item(words, name))
             oclab_fail("--sweep would change nothing, since %s never uses the macro %s",
                        oclab_quote(asked->path).text, name);
     }
