@@ -6,6 +6,8 @@ foreach(name remainder_loop hard_numbers)
   target_link_libraries(${name} PRIVATE oclab::base)
 endforeach()
 
+add_subdirectory(peers)
+
 if(TARGET oclab::opencl)
   add_executable(cipher_rates cipher_rates.c)
   target_link_libraries(cipher_rates PRIVATE oclab-limits)

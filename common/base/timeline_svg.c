@@ -1,8 +1,7 @@
 #include "timeline_row.h"
 
-#include <stdio.h>
+#include "xml.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { MARGIN = 12, LEFT = 110, TRACK = 760, WIDTH = 910, ROW = 22, BAR = 18, TICKS = 4 };
 
@@ -13,12 +12,7 @@ static const char *const colours[] = {"#8ecae6", "#ffb703", "#95d5b2", "#f4978e"
 static void draw_text(FILE *svg, double x, size_t top, const char *attributes, const char *text)
 {
     fprintf(svg, "<text x='%.1f' y='%zu' %s>", x, top + BAR - 4, attributes);
-    for (; *text; text++) {
-        if (strchr("<>&", *text))
-            fprintf(svg, "&#%d;", *text);
-        else // XML has no way to write most control characters
-            fputc((unsigned char)*text < ' ' ? ' ' : *text, svg);
-    }
+    oclab_print_xml_text(svg, text);
     fputs("</text>\n", svg);
 }
 

@@ -98,10 +98,6 @@ contestant fastest_copy(oclab_runtime *cl, cl_mem input, cl_mem output, size_t s
     for (size_t i = 0; i < COUNT(builds); i++)
         count += add_kernels(cl, &builds[i], &drivers_copy, ways + count);
 
-    void *expected = fetch(cl, input, size);
-    for (int i = 0; i < count; i++)
-        check_contestant(cl, &ways[i], expected);
-    free(expected);
     race(cl, ways, count, ROUNDS);
 
     int fastest = 0;
@@ -111,8 +107,24 @@ contestant fastest_copy(oclab_runtime *cl, cl_mem input, cl_mem output, size_t s
         if (ways[i].seconds < ways[fastest].seconds)
             fastest = i;
     }
+    void *expected = fetch(cl, input, size);
+    check_contestant(cl, &ways[fastest], expected);
+    free(expected);
+
     for (int i = 0; i < count; i++)
         if (i != fastest)
             release_contestant(&ways[i]);
     return ways[fastest];
+}
+
+double copy_limit(oclab_runtime *cl, double traffic)
+{
+    size_t size = probe_size(cl, traffic / 2);
+    cl_mem input = counting_buffer(cl, size), output = resident(cl, size, NULL);
+    contestant copy = fastest_copy(cl, input, output, size, NULL);
+    race(cl, &copy, 1, ROUNDS);
+    release_contestant(&copy);
+    OCLAB_CHECK(clReleaseMemObject(input));
+    OCLAB_CHECK(clReleaseMemObject(output));
+    return 1e9 * traffic_rate(&copy);
 }

@@ -7,12 +7,15 @@
 
 #include "race.h"
 
-// Checks and times each way to copy `size` bytes of `input` to `output`, and returns the fastest.
+// Times each way to copy `size` bytes of `input` to `output`, and checks and returns the fastest.
 // Pass the buffers that the kernel under test uses, so that both meet the same pages and caches.
 // Ways that can't share `size` evenly among work-groups are left out: use a multiple of 1 MiB.
 // Each way's rate is printed on `log`, unless that is NULL.
 //
 // The winner of many races was partly lucky, so time it afresh beside its rivals with race().
 contestant fastest_copy(oclab_runtime *cl, cl_mem input, cl_mem output, size_t size, FILE *log);
+
+// Bytes read and written in a second, by the fastest copy that moves about `traffic` bytes.
+double copy_limit(oclab_runtime *cl, double traffic);
 
 #endif

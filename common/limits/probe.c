@@ -1,5 +1,7 @@
 #include "probe.h"
 
+enum { MIB = 1 << 20 };
+
 cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents)
 {
     cl_int status;
@@ -8,6 +10,27 @@ cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents)
     if (contents)
         OCLAB_CHECK(
             clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, 0, size, contents, 0, NULL, NULL));
+    return buffer;
+}
+
+size_t probe_size(const oclab_runtime *cl, double bytes)
+{
+    cl_ulong largest_buffer;
+    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer,
+                                &largest_buffer, NULL));
+    size_t most = cl->is_cpu ? 256 * MIB : 1024 * MIB;
+    while (most > largest_buffer)
+        most /= 2;
+    return bytes < (double)most ? oclab_round_up((size_t)bytes + (bytes < 1), MIB) : most;
+}
+
+cl_mem counting_buffer(const oclab_runtime *cl, size_t size)
+{
+    cl_uint *numbers = oclab_allocate(size, 1);
+    for (cl_uint i = 0; i < size / sizeof *numbers; i++)
+        numbers[i] = i;
+    cl_mem buffer = resident(cl, size, numbers);
+    free(numbers);
     return buffer;
 }
 

@@ -7,6 +7,13 @@
 // A device buffer with a copy of `contents`, or an empty one for NULL.
 cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents);
 
+// The size at which to measure a limit for a job of `bytes`: about the same, so that both meet the
+// same caches. It is in whole MiB, and no larger than is needed to leave every cache behind.
+size_t probe_size(const oclab_runtime *cl, double bytes);
+
+// A device buffer of `size` bytes, which holds the uints 0, 1, 2 and so on.
+cl_mem counting_buffer(const oclab_runtime *cl, size_t size);
+
 // A new copy of a buffer's first `size` bytes.
 void *fetch(const oclab_runtime *cl, cl_mem buffer, size_t size);
 

@@ -73,7 +73,7 @@ char *oclab_kernel_names(oclab_runtime *cl, const oclab_source *source)
 }
 
 // Trying to create it would look like a misused call to oclab-inspect.
-static bool has_kernel(oclab_runtime *cl, const oclab_source *source, const char *name)
+bool oclab_has_kernel(oclab_runtime *cl, const oclab_source *source, const char *name)
 {
     oclab_source chosen = oclab_chosen_source(cl, source);
     char *names = names_in(oclab_build(cl, &chosen, 1, name));
@@ -102,7 +102,7 @@ int oclab_choose_variant(oclab_runtime *cl, const oclab_source *source,
         return named;
     if (!settings->variant || named == plainest)
         return plainest;
-    if (has_kernel(cl, source, variants[named].kernel))
+    if (oclab_has_kernel(cl, source, variants[named].kernel))
         return named;
     oclab_note("%s has no kernel named '%s', so this is the %s variant",
                oclab_quote(settings->kernel_file).text, variants[named].kernel,

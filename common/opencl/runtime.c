@@ -1,6 +1,8 @@
 // The set-up that every OpenCL program starts with. examples/bare_host spells out the same calls.
 #include "private.h"
 
+#include <string.h>
+
 static bool is_tuned_for_cpu(cl_device_id device, oclab_tuning tuning)
 {
     if (tuning == OCLAB_TUNE_FOR_DEVICE)
@@ -30,6 +32,11 @@ oclab_runtime oclab_open_with(oclab_settings settings)
         oclab_profile_start(&cl);
     cl.state->open_seconds = oclab_since(start);
     return cl;
+}
+
+bool oclab_is_simulated(const oclab_runtime *cl)
+{
+    return strstr(cl->device_name, "Oclgrind");
 }
 
 size_t oclab_int_lanes(const oclab_runtime *cl)

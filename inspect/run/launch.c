@@ -10,15 +10,10 @@
 // must be unchanged afterwards. The simulator needs none, and it would hide the fault there.
 enum { GUARD_BYTES = 64 << 10, GUARD_VALUE = 0xA5 };
 
-bool is_simulated(const oclab_runtime *cl)
-{
-    return strstr(cl->device_name, "Oclgrind");
-}
-
 static size_t guard_size(const job *work, const parameter *buffer)
 {
     bool is_constant = strncmp(buffer->declaration, "constant ", 9) == 0;
-    return is_simulated(work->cl) || is_constant ? 0 : GUARD_BYTES;
+    return oclab_is_simulated(work->cl) || is_constant ? 0 : GUARD_BYTES;
 }
 
 void create_buffers(job *work)

@@ -123,8 +123,8 @@ static void run_kernel(void *unused)
     signal(SIGSEGV, SIG_DFL); // the library's hint for a crash is about hosts
     signal(SIGBUS, SIG_DFL);
     if (!timeout)
-        asked.timeout = is_simulated(&cl) ? SIMULATED_TIMEOUT : USUAL_TIMEOUT;
-    if (is_simulated(&cl) && (asked.is_timed || asked.sweeps.count > 0))
+        asked.timeout = oclab_is_simulated(&cl) ? SIMULATED_TIMEOUT : USUAL_TIMEOUT;
+    if (oclab_is_simulated(&cl) && (asked.is_timed || asked.sweeps.count > 0))
         oclab_note("these are the simulator's times, which say nothing about a real device");
 
     job work;

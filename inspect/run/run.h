@@ -54,7 +54,6 @@ const char *sides_as_text(const size_t sides[3], cl_uint dimensions);
 void release_job(job *work);
 
 // launch.c
-bool is_simulated(const oclab_runtime *cl);
 void create_buffers(job *work);
 const char *why_it_cannot_launch(const job *work); // or NULL
 double launch(job *work); // from the data as given. Returns the kernel's seconds

@@ -5,9 +5,8 @@
 
 #include "copy_limit.h"
 #include "flop_limit.h"
-#include "probe.h"
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 21, MIB = 1 << 20, LARGEST_COPY = 256 * MIB };
+enum { FEWEST_RUNS = 3, MOST_RUNS = 21, MIB = 1 << 20 };
 static const double enough_seconds = 0.5;
 
 // The launch that gave the results was the warm-up.
@@ -25,24 +24,6 @@ const char *time_as_text(double seconds)
     return seconds < 1 ? format("%.4g ms", 1e3 * seconds) : format("%.4g s", seconds);
 }
 
-// A copy that moves as many bytes as the kernel meets the same caches. Returns bytes a second.
-static double copy_rate(oclab_runtime *cl, double traffic)
-{
-    size_t size = oclab_round_up((size_t)fmin(traffic / 2 + 1, LARGEST_COPY), MIB);
-    argument data = read_elements("the copy", format("iota:%zu", size / 4),
-                                  (value_type){TYPE_UNSIGNED, 4, 1, 4}, 0);
-    cl_mem input = resident(cl, size, data.bytes), output = resident(cl, size, NULL);
-    free(data.bytes);
-
-    contestant copy = fastest_copy(cl, input, output, size, NULL);
-    race(cl, &copy, 1, 7);
-    double rate = 1e9 * traffic_rate(&copy);
-    release_contestant(&copy);
-    OCLAB_CHECK(clReleaseMemObject(input));
-    OCLAB_CHECK(clReleaseMemObject(output));
-    return rate;
-}
-
 static void print_rate(const char *what, const char *unit, double rate, double limit)
 {
     printf("%s: %.4g %s, %.3g%% of the device's measured limit of %.4g %s\n", what, rate / 1e9,
@@ -55,14 +36,14 @@ void print_rates(job *work, double seconds)
     printf("time: %s, the median after a warm-up, on %s\n", time_as_text(seconds),
            work->cl->device_name);
     oclab_flush();
-    if (is_simulated(work->cl)) // its limits would take hours to measure, and mean nothing
+    if (oclab_is_simulated(work->cl)) // its limits would take hours to measure, and mean nothing
         return;
 
     double traffic = asked->bytes;
     for (cl_uint i = 0; i < work->parameter_count && asked->bytes == 0; i++)
         traffic += work->parameters[i].buffer ? (double)work->parameters[i].given.size : 0;
     oclab_progress_start("measuring the device's limits", 0);
-    double memory_limit = copy_rate(work->cl, traffic);
+    double memory_limit = copy_limit(work->cl, traffic);
     double arithmetic_limit = asked->flops > 0 ? fastest_arithmetic(work->cl) : 0;
     oclab_progress_stop();
 

@@ -28,6 +28,9 @@ cl_kernel oclab_kernel_from(oclab_runtime *cl, const oclab_source sources[], siz
 // The names of the kernels in `source`, or in the --kernel file, as a new string with ";" between.
 char *oclab_kernel_names(oclab_runtime *cl, const oclab_source *source);
 
+// Whether `name` is one of them.
+bool oclab_has_kernel(oclab_runtime *cl, const oclab_source *source, const char *name);
+
 // The --kernel file if there is one, and otherwise `source`.
 oclab_source oclab_chosen_source(const oclab_runtime *cl, const oclab_source *source);
 

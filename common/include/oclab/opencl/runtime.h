@@ -29,6 +29,9 @@ cl_device_id oclab_find_device(const char *choice);
 // For a program that can do without OpenCL: whether there is any device to open.
 bool oclab_has_device(void);
 
+// Whether the device is the Oclgrind simulator, as it is under oclab-inspect.
+bool oclab_is_simulated(const oclab_runtime *cl);
+
 // How many ints a work-item should take at once: 8 or 16 on a CPU, to fill its vector registers,
 // and 1 on a GPU, which runs work-items side by side instead.
 size_t oclab_int_lanes(const oclab_runtime *cl);

@@ -1,0 +1,43 @@
+// Boost.Compute, on the device that the lessons use.
+#include <boost/compute/algorithm/copy.hpp>
+#include <boost/compute/algorithm/copy_if.hpp>
+#include <boost/compute/algorithm/inclusive_scan.hpp>
+#include <boost/compute/container/vector.hpp>
+#include <boost/compute/lambda.hpp>
+
+#include "peer.h"
+#include <oclab/opencl/runtime.h>
+
+namespace compute = boost::compute;
+using uints = compute::vector<compute::uint_>;
+
+template <typename Work> static void repeat(peer_job *job, Work work)
+{
+    oclab_runtime cl = oclab_open();
+    compute::command_queue queue(cl.queue);
+    const auto *values = static_cast<const uint32_t *>(job->input);
+    uints input(values, values + job->sides[0], queue), output(job->sides[0], queue.get_context());
+    double start;
+    do {
+        start = oclab_now();
+        work(input, output, queue);
+        queue.finish();
+    } while (peer_round(oclab_since(start)));
+    compute::copy(output.begin(), output.end(), static_cast<uint32_t *>(job->output), queue);
+}
+
+static void scan(peer_job *job)
+{
+    repeat(job, [](uints &values, uints &sums, compute::command_queue &queue) {
+        compute::inclusive_scan(values.begin(), values.end(), sums.begin(), queue);
+    });
+}
+
+static void compact(peer_job *job)
+{
+    repeat(job, [](uints &values, uints &kept, compute::command_queue &queue) {
+        compute::copy_if(values.begin(), values.end(), kept.begin(), (compute::_1 & 1) == 1, queue);
+    });
+}
+
+const peer peers[] = {{"clscan", scan}, {"clcompact", compact}, {}};

@@ -1,0 +1,104 @@
+// The command line that every lesson has.
+#include "harness.h"
+
+#include <limits.h>
+
+static const lesson *this_course;
+static lesson_request asked;
+static const char *seed;
+static bool no_timing;
+
+static void list_steps(void)
+{
+    for (const lesson_step *step = this_course->steps; step->name; step++)
+        printf("%-10s %s\n", step->name, step->idea);
+    exit(EXIT_SUCCESS);
+}
+
+static const oclab_option file_options[] = {
+    {"input", "FILE",
+     "read the input from FILE: raw little-endian elements, as NumPy's tofile writes them",
+     .value = &asked.input},
+    {"seed", "N", "which random input to use when there is no FILE (default: 1)", .value = &seed},
+    {"save-input", "FILE", "write the input to FILE, in that form", .value = &asked.saved_input},
+    {0},
+};
+
+static const oclab_option result_options[] = {
+    {"output", "FILE", "write the last step's result to FILE, as raw little-endian elements",
+     .value = &asked.output},
+    {"no-timing", NULL, "only check the steps, and print the same on every machine",
+     .flag = &no_timing},
+    {"csv", NULL, "print the table as CSV", .flag = &asked.as_csv},
+    {"svg", "FILE", "draw the ladder on the roofline", .value = &asked.svg},
+    {0},
+};
+
+size_t lesson_step_count(const lesson *course)
+{
+    size_t count = 0;
+    while (course->steps[count].name)
+        count++;
+    return count;
+}
+
+static void require_known_step(void)
+{
+    size_t count = lesson_step_count(this_course);
+    const char **names = oclab_allocate(count + 1, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = this_course->steps[i].name;
+    oclab_choose("--step", asked.step, names);
+    free(names);
+}
+
+void lesson_protect(const char *path, const char *option)
+{
+    const char *written[] = {asked.saved_input, asked.output, asked.svg};
+    const char *options[] = {"--save-input", "--output", "--svg"};
+    for (size_t i = 0; path && i < sizeof written / sizeof *written; i++)
+        if (written[i] && strcmp(option, options[i]) != 0 && oclab_same_file(path, written[i]))
+            oclab_fail_usage("%s would overwrite %s, the file of %s", options[i],
+                             oclab_quote(path).text, option);
+}
+
+lesson_request lesson_parse(const lesson *course, const oclab_option *more, int argc, char **argv)
+{
+    this_course = course;
+    char size_help[200];
+    snprintf(size_help, sizeof size_help,
+             "the size of the job (default: %s%s%s%s, and %s with --no-timing)", course->cpu_size,
+             more ? " on a CPU, " : "", more ? course->gpu_size : "", more ? " on a GPU" : "",
+             course->small_size);
+    const oclab_option step_options[] = {
+        {"list-steps", NULL, "list the steps and their ideas, and exit", .action = list_steps},
+        {"step", "NAME", "run only this step", .value = &asked.step},
+        {"size", course->size_form, size_help, .value = &asked.size},
+        {0},
+    };
+    bool has_input = course->work((double[]){1, 1, 1}).inputs > 0;
+    const oclab_program program = {
+        .name = course->name,
+        .summary = course->summary,
+        .description = "The lesson is a ladder of steps, and each step adds one idea. Each is "
+                       "checked against plain C, and timed. A table gives its time, its rate, and "
+                       "its share of the limit that was measured on this machine.",
+        .example = course->example,
+        .exit_status = "0 if every step is right, 1 if one is wrong or the job cannot be done, and "
+                       "2 for wrong usage.",
+        .options = {step_options, has_input ? file_options : NULL, result_options, more},
+    };
+    oclab_parse(&program, argc, argv);
+
+    require_known_step();
+    lesson_protect(asked.input, "--input");
+    lesson_protect(asked.saved_input, "--save-input");
+    lesson_protect(asked.output, "--output");
+    if (asked.svg && no_timing)
+        oclab_fail_usage("--svg draws times, so it cannot go with --no-timing");
+    if (asked.input && seed)
+        oclab_fail_usage("give --input or --seed, not both");
+    asked.seed = seed ? (uint64_t)oclab_integer("--seed", seed, 0, LLONG_MAX) : 1;
+    asked.is_timed = !no_timing;
+    return asked;
+}

@@ -1,0 +1,112 @@
+// The ladder as a table for people, and as CSV.
+#include "harness.h"
+
+static bool is_bound_by_memory(const lesson *course)
+{
+    return course->bound == LESSON_READING || course->bound == LESSON_COPYING;
+}
+
+const char *lesson_unit(const lesson *course)
+{
+    if (course->bound == LESSON_THREADS)
+        return course->unit;
+    return is_bound_by_memory(course) ? "GB/s" : "GFLOP/s";
+}
+
+static double in_unit(const lesson *course, double bytes, double operations)
+{
+    if (is_bound_by_memory(course))
+        return bytes / 1e9;
+    return operations / (course->bound == LESSON_THREADS ? 1e6 : 1e9);
+}
+
+double lesson_rate(const lesson_problem *problem, double seconds)
+{
+    return in_unit(problem->course, problem->bytes, problem->operations) / seconds;
+}
+
+double lesson_limit(const lesson_problem *problem, lesson_roof roof)
+{
+    return in_unit(problem->course, roof.bytes, roof.operations);
+}
+
+// Three digits or more, and never an exponent.
+lesson_figure lesson_round_figure(double value)
+{
+    int decimals = 0;
+    for (double scaled = value; scaled < 99.95 && decimals < 9; scaled *= 10)
+        decimals++;
+    lesson_figure figure;
+    snprintf(figure.text, sizeof figure.text, "%.*f", decimals, value);
+    return figure;
+}
+
+static void print_times(const lesson_problem *problem, double seconds, double limit)
+{
+    if (seconds == 0) {
+        printf(" %10s %12s %9s", "-", "-", "-");
+        return;
+    }
+    double rate = lesson_rate(problem, seconds);
+    printf(" %10s %12s", lesson_round_figure(1e3 * seconds).text, lesson_round_figure(rate).text);
+    if (limit > 0)
+        printf(" %8.1f%%", 100 * rate / limit);
+    else
+        printf(" %9s", "-");
+}
+
+static void print_limit(const lesson *course, double limit)
+{
+    const char *const meanings[] = {
+        [LESSON_READING] = "the device's fastest way to read",
+        [LESSON_COPYING] = "the device's fastest copy, counting bytes read and bytes written",
+        [LESSON_ARITHMETIC] = "the device's rate on nothing but multiply-adds",
+        [LESSON_THREADS] = "the last step's rate on one thread, times the number of threads"};
+    printf("The limit is %s %s: %s.\n", lesson_round_figure(limit).text, lesson_unit(course),
+           meanings[course->bound]);
+}
+
+void lesson_print_table(const lesson_ladder *ladder, lesson_roof roof)
+{
+    const lesson_problem *problem = &ladder->problem;
+    bool is_timed = ladder->asked.is_timed;
+    double limit = lesson_limit(problem, roof);
+    printf("%s, size %s%s%s\n", problem->course->name, problem->size, is_timed ? ", on " : "",
+           is_timed ? ladder->place.name : "");
+
+    printf("%-10s %s", "step", "check");
+    if (is_timed)
+        printf(" %10s %12s %9s", "ms", lesson_unit(problem->course), "of limit");
+    puts(ladder->rungs[0].result ? "  result" : "");
+    for (const lesson_rung *rung = ladder->rungs; rung < ladder->rungs + ladder->rung_count;
+         rung++) {
+        printf("%-10s %s", rung->step->name, rung->is_right ? "right" : "WRONG");
+        if (is_timed)
+            print_times(problem, rung->seconds, limit);
+        if (rung->result)
+            printf("  %s", rung->result);
+        putchar('\n');
+    }
+    if (limit > 0)
+        print_limit(problem->course, limit);
+}
+
+// What was not measured is left empty.
+void lesson_print_csv(const lesson_ladder *ladder, lesson_roof roof)
+{
+    const lesson_problem *problem = &ladder->problem;
+    double limit = lesson_limit(problem, roof);
+    puts("step,correct,seconds,rate,unit,limit");
+    for (const lesson_rung *rung = ladder->rungs; rung < ladder->rungs + ladder->rung_count;
+         rung++) {
+        printf("%s,%s,", rung->step->name, rung->is_right ? "yes" : "no");
+        if (rung->seconds > 0)
+            printf("%.6g,%.6g", rung->seconds, lesson_rate(problem, rung->seconds));
+        else
+            putchar(',');
+        printf(",%s,", lesson_unit(problem->course));
+        if (limit > 0)
+            printf("%.6g", limit);
+        putchar('\n');
+    }
+}

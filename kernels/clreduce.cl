@@ -1,0 +1,107 @@
+// The sum of `count` values, modulo 2^32. Each kernel adds it to *sum, which starts at 0.
+
+#define GROUP 256 // work-items in a work-group, as the host launches them
+
+// ---- plain: each work-item adds its value to the sum. They must all take turns at that one word.
+
+kernel void reduce_plain(global const uint *values, ulong count, global uint *sum)
+{
+    size_t i = get_global_id(0);
+    if (i < count)
+        atomic_add(sum, values[i]);
+}
+
+// ---- tree: a group adds its values in pairs, then the pairs in pairs, and so on. Only its total
+// goes to global memory.
+
+kernel void reduce_tree(global const uint *values, ulong count, global uint *sum)
+{
+    local uint parts[GROUP];
+    uint id = get_local_id(0);
+    size_t i = get_global_id(0);
+    parts[id] = i < count ? values[i] : 0;
+
+    for (uint gap = 1; gap < GROUP; gap *= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id % (2 * gap) == 0)
+            parts[id] += parts[id + gap];
+    }
+    if (id == 0)
+        atomic_add(sum, parts[0]);
+}
+
+// ---- packed: add the upper half to the lower half. The busy work-items are then neighbours, so
+// whole warps can rest, where before each warp had a few busy ones.
+
+// Adds every work-item's `part` to *sum. The whole group must call it.
+void add_group(uint part, local uint *parts, global uint *sum)
+{
+    uint id = get_local_id(0);
+    parts[id] = part;
+    for (uint gap = GROUP / 2; gap > 0; gap /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id < gap)
+            parts[id] += parts[id + gap];
+    }
+    if (id == 0)
+        atomic_add(sum, parts[0]);
+}
+
+kernel void reduce_packed(global const uint *values, ulong count, global uint *sum)
+{
+    local uint parts[GROUP];
+    size_t i = get_global_id(0);
+    add_group(i < count ? values[i] : 0, parts, sum);
+}
+
+// ---- strided: far fewer work-items, each of which first adds many values by itself, so the tree
+// costs next to nothing. They stride by the whole range, which keeps neighbours' reads together.
+
+kernel void reduce_strided(global const uint *values, ulong count, global uint *sum)
+{
+    local uint parts[GROUP];
+    uint part = 0;
+    for (size_t i = get_global_id(0); i < count; i += get_global_size(0))
+        part += values[i];
+    add_group(part, parts, sum);
+}
+
+// ---- tuned: four values to a load. Memory is slow to answer, and keeps up its full rate only if
+// enough bytes have been asked for at any moment.
+
+kernel void reduce_tuned(global const uint *values, ulong count, global uint *sum)
+{
+    local uint parts[GROUP];
+    global const uint4 *vectors = (global const uint4 *)values; // a buffer is aligned for any type
+    uint4 four = 0;
+    for (size_t i = get_global_id(0); i < count / 4; i += get_global_size(0))
+        four += vectors[i];
+
+    size_t left_over = count / 4 * 4 + get_global_id(0);
+    if (left_over < count)
+        four.x += values[left_over];
+    add_group(four.x + four.y + four.z + four.w, parts, sum);
+}
+
+// ---- tuned, for a CPU: a core is best at reading neighbouring values, so each group is one
+// work-item with one long run. It reads that at STREAMS places at once, to ask for more bytes.
+
+#define STREAMS 4
+
+kernel void reduce_tuned_cpu(global const uint *values, ulong count, global uint *sum)
+{
+    global const uint16 *vectors = (global const uint16 *)values;
+    size_t streams = STREAMS * get_global_size(0), length = count / 16 / streams;
+    size_t first = get_global_id(0) * STREAMS * length;
+    uint16 sixteen = 0;
+    for (size_t i = first; i < first + length; i++) {
+#pragma unroll
+        for (int stream = 0; stream < STREAMS; stream++)
+            sixteen += vectors[i + stream * length];
+    }
+
+    uint4 four = sixteen.lo.lo + sixteen.lo.hi + sixteen.hi.lo + sixteen.hi.hi;
+    for (size_t i = 16 * streams * length + get_global_id(0); i < count; i += get_global_size(0))
+        four.x += values[i];
+    atomic_add(sum, four.x + four.y + four.z + four.w);
+}

@@ -1,0 +1,147 @@
+// `in` has `rows` rows of `columns` floats. `out` gets its columns as rows. Dimension 0 of the
+// range runs along a row of `in`, and dimension 1 down its rows.
+#include "streaming.h"
+
+// ---- plain: each work-item moves one element. A warp reads neighbours in a row, but writes them
+// down a column, where each lands in a different sector.
+
+kernel void transpose_plain(global const float *in, ulong rows, ulong columns, global float *out)
+{
+    size_t column = get_global_id(0), row = get_global_id(1);
+    if (row < rows && column < columns)
+        out[column * rows + row] = in[row * columns + column];
+}
+
+// ---- tiled: a group of 32 x 8 copies a square tile to local memory, and turns it there. Then a
+// warp both reads and writes along rows.
+
+#define TILE 32
+#define GROUP_ROWS 8
+
+kernel void transpose_tiled(global const float *in, ulong rows, ulong columns, global float *out)
+{
+    local float tile[TILE][TILE];
+    size_t left = get_group_id(0) * TILE, top = get_group_id(1) * TILE;
+    uint x = get_local_id(0);
+
+    for (uint y = get_local_id(1); y < TILE; y += GROUP_ROWS)
+        if (top + y < rows && left + x < columns)
+            tile[y][x] = in[(top + y) * columns + left + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint y = get_local_id(1); y < TILE; y += GROUP_ROWS)
+        if (left + y < columns && top + x < rows)
+            out[(left + y) * rows + top + x] = tile[x][y];
+}
+
+// ---- padded: a column of that tile lies in one bank, so reading it takes 32 passes. One unused
+// float at the end of each row spreads the column over all 32 banks.
+
+kernel void transpose_padded(global const float *in, ulong rows, ulong columns, global float *out)
+{
+    local float tile[TILE][TILE + 1];
+    size_t left = get_group_id(0) * TILE, top = get_group_id(1) * TILE;
+    uint x = get_local_id(0);
+
+    for (uint y = get_local_id(1); y < TILE; y += GROUP_ROWS)
+        if (top + y < rows && left + x < columns)
+            tile[y][x] = in[(top + y) * columns + left + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint y = get_local_id(1); y < TILE; y += GROUP_ROWS)
+        if (left + y < columns && top + x < rows)
+            out[(left + y) * rows + top + x] = tile[x][y];
+}
+
+// ---- tuned: a group of 64 x 4 takes a tile of 64 x 64. Each work-item asks for all of its 16
+// floats before it uses the first, so that many more bytes are on their way from memory.
+//
+// Here dimension 0 counts the tiles downwards. Groups that run at the same time then write whole
+// rows of `out` between them, which suits memory better than reading whole rows of `in`.
+
+#define LARGE_TILE 64
+#define LARGE_ROWS 4
+#define TURNS (LARGE_TILE / LARGE_ROWS)
+
+kernel void transpose_tuned(global const float *in, ulong rows, ulong columns, global float *out)
+{
+    local float tile[LARGE_TILE][LARGE_TILE + 1];
+    size_t top = get_group_id(0) * LARGE_TILE, left = get_group_id(1) * LARGE_TILE;
+    uint height = min(rows - top, (ulong)LARGE_TILE);
+    uint width = min(columns - left, (ulong)LARGE_TILE);
+    uint x = get_local_id(0), first_y = get_local_id(1);
+    in += top * columns + left + x;
+    out += left * rows + top + x;
+
+    float loaded[TURNS];
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++) {
+        uint y = first_y + turn * LARGE_ROWS;
+        loaded[turn] = y < height && x < width ? in[y * columns] : 0;
+    }
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++)
+        tile[first_y + turn * LARGE_ROWS][x] = loaded[turn];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++) {
+        uint y = first_y + turn * LARGE_ROWS;
+        if (y < width && x < height)
+            out[y * rows] = tile[x][y];
+    }
+}
+
+// ---- tuned, for a CPU: a group is one work-item. It turns a tile in private memory, which stays
+// in the cache, and then streams the tile's rows out. It moves the floats as words of 32 bits.
+
+#define CPU_TILE 256
+#define STAGE_ROW (CPU_TILE + LINE)
+
+// Turns 8 x 8 words in registers. Three times over, it deals the even and odd lanes apart.
+__attribute__((always_inline)) void turn_block(global const uint *from, ulong columns, uint *to)
+{
+    uint8 lines[8], dealt[8];
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        lines[i] = vload8(0, from + i * columns);
+#pragma unroll
+    for (int deal = 0; deal < 3; deal++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            dealt[i] = (uint8)(lines[2 * i].even, lines[2 * i + 1].even);
+            dealt[i + 4] = (uint8)(lines[2 * i].odd, lines[2 * i + 1].odd);
+        }
+#pragma unroll
+        for (int i = 0; i < 8; i++)
+            lines[i] = dealt[i];
+    }
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        vstore8(lines[i], 0, to + i * STAGE_ROW);
+}
+
+kernel void transpose_tuned_cpu(global const uint *in, ulong rows, ulong columns, global uint *out)
+{
+    // A row of `out` may start in the middle of a cache line. Then each group starts and ends its
+    // part of that row a little late, at a whole line, and needs up to LINE more rows of `in`.
+    size_t left = get_group_id(0) * CPU_TILE, top = get_group_id(1) * CPU_TILE;
+    uint height = min(rows - top, (ulong)(rows % LINE == 0 ? CPU_TILE : STAGE_ROW));
+    uint width = min(columns - left, (ulong)CPU_TILE);
+    uint stage[CPU_TILE][STAGE_ROW] __attribute__((aligned(64)));
+    in += top * columns + left;
+
+    for (uint y = 0; y + 8 <= height; y += 8)
+        for (uint x = 0; x + 8 <= width; x += 8)
+            turn_block(&in[y * columns + x], columns, &stage[x][y]);
+    for (uint y = 0; y < height; y++) // what the blocks left, on the right and at the bottom
+        for (uint x = y < height / 8 * 8 ? width / 8 * 8 : 0; x < width; x++)
+            stage[x][y] = in[y * columns + x];
+
+    for (uint x = 0; x < width; x++) {
+        size_t at = (left + x) * rows + top;
+        uint late = (LINE - at % LINE) % LINE;
+        uint end = min(CPU_TILE + late, height), first = top == 0 ? 0 : min(late, end);
+        stream_words(out, at + first, &stage[x][first], end - first);
+    }
+}

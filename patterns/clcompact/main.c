@@ -1,0 +1,152 @@
+// The host of the compaction lesson. kernels/clcompact.cl has the steps.
+#include "opencl_lesson.h"
+
+#include "clcompact.cl.h"
+
+enum { GROUP = 256 };
+
+static lesson_work work(const double sides[3])
+{
+    return (lesson_work){.inputs = sides[0], .outputs = sides[0], .operations = sides[0]};
+}
+
+static size_t reference(const lesson_job *job, void *expected)
+{
+    const uint32_t *values = job->input;
+    uint32_t *kept = expected;
+    size_t kept_count = 0;
+    for (size_t i = 0; i < job->sides[0]; i++)
+        if (values[i] % 2 == 1)
+            kept[kept_count++] = values[i];
+    if (kept_count > UINT32_MAX)
+        oclab_fail("%zu values are odd, which is more than a uint can count", kept_count);
+    return kept_count;
+}
+
+// A buffer of `count` uints, with a copy of `contents` unless that is NULL.
+static cl_mem uints(const oclab_runtime *cl, size_t count, void *contents)
+{
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(cl->context, contents ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE,
+                                   count * sizeof(cl_uint), contents, &status);
+    OCLAB_CHECK(status);
+    return buffer;
+}
+
+static void enqueue(lesson_trial *trial, cl_kernel kernel, size_t groups, size_t per_group)
+{
+    size_t work_items = groups * per_group;
+    OCLAB_CHECK(clEnqueueNDRangeKernel(lesson_runtime(trial)->queue, kernel, 1, NULL, &work_items,
+                                       &per_group, 0, NULL, lesson_event(trial)));
+}
+
+// Count each tile's odd values, scan the counts, and then copy.
+static void compact_in_three_launches(lesson_trial *trial, cl_kernel compact, cl_mem values,
+                                      cl_mem kept_count)
+{
+    cl_uint tile = (cl_uint)trial->step->tile[0];
+    cl_ulong count = trial->job.sides[0], tiles = lesson_tiles(count, tile);
+    cl_mem starts = uints(lesson_runtime(trial), tiles, NULL);
+
+    cl_kernel count_tiles = lesson_kernel(trial, "count_tiles");
+    OCLAB_CHECK(clSetKernelArg(count_tiles, 0, sizeof values, &values));
+    OCLAB_CHECK(clSetKernelArg(count_tiles, 1, sizeof count, &count));
+    OCLAB_CHECK(clSetKernelArg(count_tiles, 2, sizeof starts, &starts));
+    OCLAB_CHECK(clSetKernelArg(count_tiles, 3, sizeof tile, &tile));
+    cl_kernel scan_counts = lesson_kernel(trial, "scan_counts");
+    OCLAB_CHECK(clSetKernelArg(scan_counts, 0, sizeof starts, &starts));
+    OCLAB_CHECK(clSetKernelArg(scan_counts, 1, sizeof tiles, &tiles));
+    OCLAB_CHECK(clSetKernelArg(scan_counts, 2, sizeof kept_count, &kept_count));
+    OCLAB_CHECK(clSetKernelArg(compact, 3, sizeof starts, &starts));
+
+    while (lesson_round(trial)) {
+        enqueue(trial, count_tiles, tiles, GROUP);
+        enqueue(trial, scan_counts, 1, GROUP);
+        enqueue(trial, compact, tiles, trial->step->group[0]);
+    }
+    OCLAB_CHECK(clReleaseKernel(count_tiles));
+    OCLAB_CHECK(clReleaseKernel(scan_counts));
+    OCLAB_CHECK(clReleaseMemObject(starts));
+}
+
+// The board has two words for each tile, and one more. kernels/look_back.h explains it.
+static void compact_in_one_pass(lesson_trial *trial, cl_kernel compact, cl_mem kept_count)
+{
+    oclab_runtime *cl = lesson_runtime(trial);
+    size_t tiles = lesson_tiles(trial->job.sides[0], trial->step->tile[0]), words = 2 * tiles + 1;
+    cl_mem board = uints(cl, words, NULL);
+    OCLAB_CHECK(clSetKernelArg(compact, 3, sizeof board, &board));
+    OCLAB_CHECK(clSetKernelArg(compact, 4, sizeof kept_count, &kept_count));
+
+    while (lesson_round(trial)) {
+        OCLAB_CHECK(clEnqueueFillBuffer(cl->queue, board, &(cl_uint){0}, sizeof(cl_uint), 0,
+                                        words * sizeof(cl_uint), 0, NULL, lesson_event(trial)));
+        enqueue(trial, compact, tiles, trial->step->group[0]);
+    }
+    OCLAB_CHECK(clReleaseMemObject(board));
+}
+
+static void run(lesson_trial *trial)
+{
+    oclab_runtime *cl = lesson_runtime(trial);
+    cl_ulong count = trial->job.sides[0];
+    cl_uint total = UINT32_MAX;
+    cl_mem values = uints(cl, count, trial->job.input), kept_count = uints(cl, 1, &total);
+    cl_mem kept = uints(cl, count, trial->output); // so that a missed one will show
+
+    cl_kernel compact = lesson_kernel(trial, trial->step->kernel);
+    OCLAB_CHECK(clSetKernelArg(compact, 0, sizeof values, &values));
+    OCLAB_CHECK(clSetKernelArg(compact, 1, sizeof count, &count));
+    OCLAB_CHECK(clSetKernelArg(compact, 2, sizeof kept, &kept));
+    if (strcmp(trial->step->name, "tuned") == 0)
+        compact_in_one_pass(trial, compact, kept_count);
+    else
+        compact_in_three_launches(trial, compact, values, kept_count);
+
+    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, kept, CL_TRUE, 0, trial->job.output_bytes,
+                                    trial->output, 0, NULL, oclab_profile(cl)));
+    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, kept_count, CL_TRUE, 0, sizeof total, &total, 0,
+                                    NULL, oclab_profile(cl)));
+    trial->output_count = total;
+
+    OCLAB_CHECK(clReleaseKernel(compact));
+    OCLAB_CHECK(clReleaseMemObject(values));
+    OCLAB_CHECK(clReleaseMemObject(kept));
+    OCLAB_CHECK(clReleaseMemObject(kept_count));
+}
+
+static const lesson_step tuned_for_cpu = {
+    .name = "tuned", .run = run, .kernel = "compact_tuned_cpu", .group = {1}, .tile = {8192}};
+
+static const lesson_step steps[] = {
+    {"plain", "one work-item copies each tile's odd values with a loop", run, "compact_plain",
+     .group = {1}, .tile = {256}},
+    {"scanned", "a scan of ones and zeros gives each work-item its value's place", run,
+     "compact_scanned", .group = {GROUP}, .tile = {GROUP}},
+    {"registers", "each work-item holds 32 values, so one scan serves many", run,
+     "compact_registers", .group = {GROUP}, .tile = {8192}},
+    {"tuned", "one pass: each group looks back at the counts of earlier tiles", run,
+     "compact_tuned", .group = {GROUP}, .tile = {8192}, .for_cpu = &tuned_for_cpu},
+    {0},
+};
+
+static const lesson compaction = {
+    .name = "clcompact",
+    .summary = "copy the odd ones of some uints, in order",
+    .example = "clcompact\nclcompact --input values.raw --step tuned --output odd.raw",
+    .size_form = "N",
+    .small_size = "9001",
+    .cpu_size = "16777216",
+    .gpu_size = "268435456",
+    .input_type = LESSON_UINTS,
+    .output_type = LESSON_UINTS,
+    .bound = LESSON_COPYING,
+    .work = work,
+    .reference = reference,
+    .steps = steps,
+};
+
+int main(int argc, char **argv)
+{
+    return lesson_on_device(&compaction, &clcompact_cl, argc, argv);
+}

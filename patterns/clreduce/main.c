@@ -1,0 +1,89 @@
+// The host of the reduction lesson. kernels/clreduce.cl has the steps.
+#include "opencl_lesson.h"
+
+#include "clreduce.cl.h"
+
+static lesson_work work(const double sides[3])
+{
+    return (lesson_work){.inputs = sides[0], .outputs = 1, .operations = sides[0]};
+}
+
+static size_t reference(const lesson_job *job, void *expected)
+{
+    const uint32_t *values = job->input;
+    uint32_t *sum = expected;
+    for (size_t i = 0; i < job->sides[0]; i++)
+        *sum += values[i];
+    return 1;
+}
+
+static void run(lesson_trial *trial)
+{
+    oclab_runtime *cl = lesson_runtime(trial);
+    cl_kernel reduce = lesson_kernel(trial, trial->step->kernel);
+    cl_ulong count = trial->job.sides[0];
+
+    cl_int status;
+    cl_mem values = clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                   trial->job.input_bytes, trial->job.input, &status);
+    OCLAB_CHECK(status);
+    cl_mem sum = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, &status);
+    OCLAB_CHECK(status);
+
+    OCLAB_CHECK(clSetKernelArg(reduce, 0, sizeof values, &values));
+    OCLAB_CHECK(clSetKernelArg(reduce, 1, sizeof count, &count));
+    OCLAB_CHECK(clSetKernelArg(reduce, 2, sizeof sum, &sum));
+
+    size_t per_group = trial->step->group[0];
+    size_t work_items = lesson_tiles(count, trial->step->tile[0]) * per_group;
+    while (lesson_round(trial)) {
+        OCLAB_CHECK(clEnqueueFillBuffer(cl->queue, sum, &(cl_uint){0}, sizeof(cl_uint), 0,
+                                        sizeof(cl_uint), 0, NULL, lesson_event(trial)));
+        OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, reduce, 1, NULL, &work_items, &per_group, 0,
+                                           NULL, lesson_event(trial)));
+    }
+    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, sum, CL_TRUE, 0, sizeof(cl_uint), trial->output, 0,
+                                    NULL, oclab_profile(cl)));
+
+    OCLAB_CHECK(clReleaseMemObject(values));
+    OCLAB_CHECK(clReleaseMemObject(sum));
+    OCLAB_CHECK(clReleaseKernel(reduce));
+}
+
+static const lesson_step tuned_for_cpu = {
+    .run = run, .kernel = "reduce_tuned_cpu", .group = {1}, .tile = {1 << 18}};
+
+static const lesson_step steps[] = {
+    {"plain", "every work-item adds its value to the sum, atomically", run, "reduce_plain",
+     .group = {256}, .tile = {256}},
+    {"tree", "a group adds its values in pairs, in local memory", run, "reduce_tree",
+     .group = {256}, .tile = {256}},
+    {"packed", "the busy work-items are neighbours, so warps do not diverge", run, "reduce_packed",
+     .group = {256}, .tile = {256}},
+    {"strided", "each work-item first adds many values, with coalesced reads", run,
+     "reduce_strided", .group = {256}, .tile = {1 << 16}},
+    {"tuned", "vector loads keep more bytes on their way", run, "reduce_tuned", .group = {256},
+     .tile = {1 << 16}, .for_cpu = &tuned_for_cpu},
+    {0},
+};
+
+static const lesson reduction = {
+    .name = "clreduce",
+    .summary = "add up uints, modulo 2^32",
+    .example = "clreduce\nclreduce --size 1000 --step tree --kernel mine.cl",
+    .size_form = "N",
+    .small_size = "3001",
+    .cpu_size = "16777216",
+    .gpu_size = "268435456",
+    .input_type = LESSON_UINTS,
+    .output_type = LESSON_UINTS,
+    .bound = LESSON_READING,
+    .work = work,
+    .reference = reference,
+    .steps = steps,
+};
+
+int main(int argc, char **argv)
+{
+    return lesson_on_device(&reduction, &clreduce_cl, argc, argv);
+}
