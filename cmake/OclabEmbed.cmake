@@ -46,6 +46,17 @@ function(ends_in_comment text result)
       PARENT_SCOPE)
 endfunction()
 
+# A directive by which the next line counts as line LINE of FILE, in errors and in oclab-inspect.
+function(line_directive line file result)
+  cmake_path(GET INPUT PARENT_PATH kernel_folder)
+  cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${kernel_folder}")
+  cmake_path(REPLACE_FILENAME SHOWN "${file}" OUTPUT_VARIABLE name)
+  string(REGEX REPLACE "([\"\\])" "\\\\\\1" name "${name}")
+  set(${result}
+      "#line ${line} \"${name}\"\n"
+      PARENT_SCOPE)
+endfunction()
+
 # The text of FILE, with each header beside it in place of its #include. INCLUDERS are the files
 # that led here: one of them that is included again has a guard, and would add nothing.
 function(read_with_headers file includers result)
@@ -54,6 +65,7 @@ function(read_with_headers file includers result)
   list(APPEND includers "${file}")
 
   set(done "")
+  set(line 1)
   while("\n${rest}" MATCHES "\n[ \t]*#[ \t]*include[ \t]*\"([^\"\n]+)\"")
     set(header "${CMAKE_MATCH_1}")
     cmake_path(ABSOLUTE_PATH header BASE_DIRECTORY "${folder}" NORMALIZE)
@@ -64,16 +76,25 @@ function(read_with_headers file includers result)
     string(SUBSTRING "${rest}" 0 ${start} before)
     string(SUBSTRING "${rest}" ${end} -1 rest)
     string(APPEND done "${before}")
+    string(REGEX MATCHALL "\n" breaks "${before}")
+    list(LENGTH breaks lines_before)
+    math(EXPR line "${line} + ${lines_before}")
 
     ends_in_comment("${done}" is_comment)
     if(is_comment OR NOT EXISTS "${header}")
       string(APPEND done "${directive}")
     elseif(NOT header IN_LIST includers)
       read_with_headers("${header}" "${includers}" text)
-      string(APPEND done "${text}\n")
+      line_directive(${line} "${file}" back)
+      string(APPEND done "${text}\n${back}")
     endif()
   endwhile()
   string(APPEND done "${rest}")
+
+  if(NOT file STREQUAL INPUT OR DEFINED back)
+    line_directive(1 "${file}" start)
+    string(PREPEND done "${start}")
+  endif()
 
   # That pragma is about files, and there is only one text now.
   set(once "#[ \t]*pragma[ \t]+once")

@@ -73,7 +73,7 @@ kernel void compact_scanned(global const uint *values, ulong count, global uint 
 
 // Loads this work-item's vectors, and finds how many odd values of the tile come before each.
 // Returns how many the tile has.
-__attribute__((always_inline)) uint place_vectors(uint4 vectors[VECTORS], uint before[VECTORS],
+static inline uint place_vectors(uint4 vectors[VECTORS], uint before[VECTORS],
                                                   global const uint *values, ulong count,
                                                   size_t tile, local scan_space *space)
 {
@@ -88,7 +88,7 @@ __attribute__((always_inline)) uint place_vectors(uint4 vectors[VECTORS], uint b
     return scan_group(before, VECTORS, space);
 }
 
-__attribute__((always_inline)) void write_odd(global uint *kept, uint4 vectors[VECTORS],
+static inline void write_odd(global uint *kept, uint4 vectors[VECTORS],
                                               uint before[VECTORS])
 {
 #pragma unroll

@@ -179,7 +179,7 @@ typedef struct {
 
 // Past an edge, this repeats the last row or column. That needs no branch, and only spoils sums that
 // are never stored.
-__attribute__((always_inline)) float4 load_four(piece from, uint row, uint column)
+static inline float4 load_four(piece from, uint row, uint column)
 {
     if (WHOLE_TILES)
         return *(global const float4 *)&from.corner[row * from.pitch + column];
@@ -190,7 +190,7 @@ __attribute__((always_inline)) float4 load_four(piece from, uint row, uint colum
 }
 
 // Starts this work-item's loads. Nothing waits for them until fill_tiles().
-__attribute__((always_inline)) void fetch(float4 next_a[LOADS], float4 next_b[LOADS], piece of_a,
+static inline void fetch(float4 next_a[LOADS], float4 next_b[LOADS], piece of_a,
                                           piece of_b)
 {
     uint id = get_local_id(0);
@@ -202,7 +202,7 @@ __attribute__((always_inline)) void fetch(float4 next_a[LOADS], float4 next_b[LO
 }
 
 // Along k, repeated floats would be added in, so they must become zeros.
-__attribute__((always_inline)) void clear_past(uint depth, float4 next_a[LOADS],
+static inline void clear_past(uint depth, float4 next_a[LOADS],
                                                float4 next_b[LOADS])
 {
     uint id = get_local_id(0);
@@ -214,7 +214,7 @@ __attribute__((always_inline)) void clear_past(uint depth, float4 next_a[LOADS],
 }
 
 // The tiles take all of the 32 KiB that a device must have, which leaves no room for padding.
-__attribute__((always_inline)) void fill_tiles(local tile_pair *tiles, const float4 next_a[LOADS],
+static inline void fill_tiles(local tile_pair *tiles, const float4 next_a[LOADS],
                                                const float4 next_b[LOADS])
 {
     uint id = get_local_id(0);
@@ -235,7 +235,7 @@ typedef struct {
     float4 a[2], b[4];
 } factors;
 
-__attribute__((always_inline)) factors read_factors(local const tile_pair *tiles, uint i, uint x,
+static inline factors read_factors(local const tile_pair *tiles, uint i, uint x,
                                                     uint y)
 {
     factors read;
@@ -249,7 +249,7 @@ __attribute__((always_inline)) factors read_factors(local const tile_pair *tiles
 
 // Multiplies the factors that are held, and then holds `next`. That was read first, so it has had
 // time to arrive.
-__attribute__((always_inline)) void multiply(float4 sums[8][4], factors *held, factors next)
+static inline void multiply(float4 sums[8][4], factors *held, factors next)
 {
 #pragma unroll
     for (uint r = 0; r < 8; r++) {
@@ -262,7 +262,7 @@ __attribute__((always_inline)) void multiply(float4 sums[8][4], factors *held, f
     *held = next;
 }
 
-__attribute__((always_inline)) void store_sums(global float *c, ulong m, ulong n, size_t top,
+static inline void store_sums(global float *c, ulong m, ulong n, size_t top,
                                                size_t left, float4 sums[8][4])
 {
 #pragma unroll
@@ -348,7 +348,7 @@ typedef union {
 } panel_row;
 
 // Of a panel's row, the first `width` floats are inside the matrix.
-__attribute__((always_inline)) void load_row(panel_row *row, global const float *from, uint width)
+static inline void load_row(panel_row *row, global const float *from, uint width)
 {
     if (width >= PANEL_WIDTH) {
 #pragma unroll
@@ -361,7 +361,7 @@ __attribute__((always_inline)) void load_row(panel_row *row, global const float 
 }
 
 // Stores the sums of the first piece of B, and adds those of the later ones.
-__attribute__((always_inline)) void add_row(global float *to, const panel_row *row, uint width,
+static inline void add_row(global float *to, const panel_row *row, uint width,
                                             bool is_first)
 {
     if (width >= PANEL_WIDTH) {
@@ -375,7 +375,7 @@ __attribute__((always_inline)) void add_row(global float *to, const panel_row *r
 }
 
 // Nearly all the time goes here.
-__attribute__((always_inline)) void multiply_panel(panel_row block[BLOCK_ROWS],
+static inline void multiply_panel(panel_row block[BLOCK_ROWS],
                                                    float a_rows[BLOCK_ROWS][CPU_DEPTH],
                                                    const panel_row *panel, uint depth)
 {

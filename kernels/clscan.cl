@@ -72,7 +72,7 @@ uint spread(uint i, bool is_padded)
     return is_padded ? i + i / 32 : i;
 }
 
-__attribute__((always_inline)) void scan_with_tree(global const uint *values, ulong count,
+static inline void scan_with_tree(global const uint *values, ulong count,
                                                    global uint *sums, global uint *totals,
                                                    local uint *tile, bool is_padded)
 {
@@ -120,7 +120,7 @@ kernel void scan_padded(global const uint *values, ulong count, global uint *sum
 // Only the vectors' totals go through local memory, and a tile has 8,192 values.
 
 // Scans a tile into this work-item's vectors, and returns the tile's total.
-__attribute__((always_inline)) uint scan_vectors(uint4 vectors[VECTORS], global const uint *values,
+static inline uint scan_vectors(uint4 vectors[VECTORS], global const uint *values,
                                                  ulong count, size_t tile, local scan_space *space)
 {
     uint before[VECTORS];
@@ -193,14 +193,6 @@ kernel void scan_tuned(global const uint *values, ulong count, global uint *sums
 // ---- tuned, for a CPU: a group is one work-item. It adds its tile up, which also brings the tile
 // into the cache, and looks back. Then it scans 16 values at a time, by doubling inside a vector.
 
-uint16 scan_lanes(uint16 sums)
-{
-    sums += (uint16)(0, sums.lo, sums.s89ab, sums.scde);
-    sums += (uint16)(0, 0, sums.lo, sums.s89ab, sums.scd);
-    sums += (uint16)((uint4)0, sums.lo, sums.s89ab);
-    return sums + (uint16)((uint8)0, sums.lo);
-}
-
 kernel void scan_tuned_cpu(global const uint *values, ulong count, global uint *sums,
                            global uint *board)
 {
@@ -209,7 +201,11 @@ kernel void scan_tuned_cpu(global const uint *values, ulong count, global uint *
     uint sum = look_back_alone(board, tile, own_total, values);
 
     for (; i + LINE <= end; i += LINE) {
-        uint16 line = scan_lanes(*(global const uint16 *)&values[i]);
+        uint16 line = *(global const uint16 *)&values[i];
+        line += (uint16)(0, line.lo, line.s89ab, line.scde);
+        line += (uint16)(0, 0, line.lo, line.s89ab, line.scd);
+        line += (uint16)((uint4)0, line.lo, line.s89ab);
+        line += (uint16)((uint8)0, line.lo);
         STREAM(line + sum, (global uint16 *)&sums[i]);
         sum += line.sf;
     }

@@ -99,7 +99,7 @@ kernel void transpose_tuned(global const float *in, ulong rows, ulong columns, g
 #define STAGE_ROW (CPU_TILE + LINE)
 
 // Turns 8 x 8 words in registers. Three times over, it deals the even and odd lanes apart.
-__attribute__((always_inline)) void turn_block(global const uint *from, ulong columns, uint *to)
+static inline void turn_block(global const uint *from, ulong columns, uint *to)
 {
     uint8 lines[8], dealt[8];
 #pragma unroll

@@ -16,11 +16,11 @@ typedef struct {
 } notice;
 
 // Groups may share a word only through atomics, which have 32 bits. So a notice is two words, each
-// with its kind and half of its total. If the kinds agree, the halves belong together.
+// with half of its total and its kind. If the kinds agree, the halves belong together.
 void post(global uint *board, size_t tile, notice news)
 {
-    atomic_xchg(&board[2 * tile], news.kind << 16 | (news.total & 0xFFFF));
-    atomic_xchg(&board[2 * tile + 1], news.kind << 16 | news.total >> 16);
+    atomic_xchg(&board[2 * tile], news.total << 16 | news.kind);
+    atomic_xchg(&board[2 * tile + 1], (news.total & 0xFFFF0000) | news.kind);
 }
 
 // OpenCL does not promise that another group runs while this one waits, so we could wait for ever.
@@ -31,8 +31,9 @@ notice await(global uint *board, size_t tile, global const uint *values)
 {
     for (int tries = 0; tries < PATIENCE; tries++) {
         uint low = atomic_or(&board[2 * tile], 0), high = atomic_or(&board[2 * tile + 1], 0);
-        if (low >> 16 != NOTHING_YET && low >> 16 == high >> 16)
-            return (notice){low >> 16, high << 16 | (low & 0xFFFF)};
+        uint kind = low & 0xFFFF;
+        if (kind != NOTHING_YET && kind == (high & 0xFFFF))
+            return (notice){kind, (high & 0xFFFF0000) | low >> 16};
     }
     return (notice){OWN_TOTAL, tile_total(values, tile)};
 }

@@ -26,6 +26,12 @@ static void append(char **text, const char *separator, const char *more)
 
 static void add_part(build_input *input, const char *name, const char *text)
 {
+    // An earlier part may have renumbered the lines, as one with embedded headers does.
+    if (input->text && strstr(input->text, "#line")) {
+        char *directive = oclab_format("#line %ld \"input.cl\"", ++input->next_line);
+        append(&input->text, "\n", directive);
+        free(directive);
+    }
     input->parts[input->part_count++] = (oclab_part){name, input->next_line++};
     for (const char *next = text; *next; next++)
         input->next_line += *next == '\n';

@@ -68,6 +68,9 @@ void require_opencl(void);
 // What follows `start` in each note that has it.
 list notes_starting(const attempt *tried, const char *start);
 
+// Why the run did not end with status 0, or NULL if it did.
+const char *bad_ending(const attempt *tried);
+
 // The files that the run made or changed.
 list written_files(const attempt *tried);
 

@@ -3,7 +3,8 @@
 #include "check.h"
 
 #include "guest/protocol.h"
-#include "observations.h"
+#include "kernel_counts.h"
+#include "log_format.h"
 #include "show.h"
 #include <fnmatch.h>
 
@@ -18,17 +19,6 @@ typedef struct simulation {
     bool has_launch, has_computed;
     verdict obstacle; // PASSED unless it kept us from seeing a whole run
 } simulation;
-
-static const char *inputs_of(const test_case *current)
-{
-    list names = files_under(current->folder), inputs = {0};
-    for (size_t i = 0; i < names.count; i++)
-        if (starts_with(names.items[i], "given/") ||
-            has_item(LIST("args", "stdin"), names.items[i]))
-            push_all(&inputs,
-                     LIST(names.items[i], visible(case_file(current, names.items[i]), false)));
-    return joined(inputs, "\n");
-}
 
 // How many work-items the stores would need if each stored as much as the busiest.
 static unsigned long long breadth(const kernel_launch *launch)
@@ -73,21 +63,28 @@ static verdict find_obstacle(const trial *now, const attempt *tried, const obser
         format("the program never launched a kernel%s", excerpt(tried->result.err, 4)));
 }
 
+static attempt run_observed(const trial *now, list more_settings, observations *seen)
+{
+    const char *log = join(now->work->home, "temp/observations");
+    remove_folder(log);
+    variation how = {.is_simulated = true, .slowdown = SLOWDOWN};
+    how.environment = LIST(format(LOG_VARIABLE "=%s", log),
+                           format("OCLGRIND_PLUGINS=%s", tools_path("oclgrind-plugin.so")),
+                           format("OCLGRIND_BUILD_OPTIONS=%s", SIMULATOR_BUILD_OPTIONS));
+    push_all(&how.environment, more_settings);
+    attempt tried = run_attempt(now, how);
+    *seen = observations_read(log);
+    return tried;
+}
+
 static const simulation *simulate(const trial *now)
 {
     const char *inputs = inputs_of(now->current);
     if (now->earlier->simulation && strcmp(now->earlier->simulation->inputs, inputs) == 0)
         return now->earlier->simulation;
 
-    const char *log = join(now->work->home, "temp/observations");
-    remove_folder(log);
-    variation how = {.is_simulated = true, .slowdown = SLOWDOWN};
-    how.environment = LIST(format("OCLAB_INSPECT_LOG=%s", log),
-                           format("OCLGRIND_PLUGINS=%s", tools_path("oclgrind-plugin.so")),
-                           format("OCLGRIND_BUILD_OPTIONS=%s", SIMULATOR_BUILD_OPTIONS));
-    attempt tried = run_attempt(now, how);
-
-    observations seen = observations_read(log);
+    observations seen;
+    attempt tried = run_observed(now, (list){0}, &seen);
     simulation *run = keep(oclab_allocate(1, sizeof *run));
     run->inputs = inputs;
     sum_up(run, &seen);
@@ -95,6 +92,26 @@ static const simulation *simulate(const trial *now)
     observations_free(&seen);
     now->earlier->simulation = run;
     return run;
+}
+
+// As under oclab-inspect, but on one thread. Groups then run in order, so even a kernel that waits
+// for other groups has the same counts every time.
+static verdict inspect(const trial *now)
+{
+    observations seen;
+    attempt tried = run_observed(now,
+                                 LIST(THOROUGH_VARIABLE "=1", "OCLAB_TUNE_FOR=gpu",
+                                      "OCLGRIND_LOCAL_MEM_SIZE=49152", "OCLGRIND_NUM_THREADS=1"),
+                                 &seen);
+    simulation run = {0};
+    sum_up(&run, &seen);
+    verdict found = run.fault ? failed_if(run.fault) : find_obstacle(now, &tried, &seen);
+    if (found.status == PASSED)
+        found = failed_if(bad_ending(&tried));
+    if (found.status == PASSED)
+        found = judge_kernel_counts(now->current, &seen);
+    observations_free(&seen);
+    return found;
 }
 
 static const char *judge_sharing(const test_case *current, const simulation *run)
@@ -138,6 +155,11 @@ static bool does_without_kernel(const trial *now)
     return found.status == PASSED || found.credit > 0;
 }
 
+static bool asks_about_work(const test_case *current)
+{
+    return current->work_items > 0 || current->stored_bytes > 0 || current->uses.count > 0;
+}
+
 verdict check_in_simulator(const trial *now)
 {
     const test_case *current = now->current;
@@ -149,6 +171,12 @@ verdict check_in_simulator(const trial *now)
     if (!is_file(tools_path("oclgrind-plugin.so")))
         return cannot_check("the grader was built without liboclgrind-dev");
 
+    if (current->inspect) {
+        verdict found = inspect(now);
+        if (found.status != PASSED || !asks_about_work(current))
+            return found;
+    }
+
     const simulation *run = simulate(now);
     if (run->obstacle.status != PASSED)
         return run->obstacle;
@@ -156,7 +184,7 @@ verdict check_in_simulator(const trial *now)
         return failed_if(
             format("its kernels stored only %llu bytes, so some of the work is not theirs",
                    run->stored_bytes));
-    if (current->work_items == 0 && current->stored_bytes == 0 && current->uses.count == 0)
+    if (!asks_about_work(current))
         return failed_if(run->fault || run->widest.stored_bytes > 0 ? run->fault
                                                                     : "the kernel stored nothing");
     const char *message = current->work_items > 0 ? judge_sharing(current, run) : NULL;

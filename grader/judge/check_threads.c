@@ -5,31 +5,42 @@
 #include "threads/threads.h"
 
 typedef struct watched_threads {
+    submission work;
+    const char *inputs; // of the last run, which cases with the same inputs share
     thread_findings found;
+    const char *bad_ending;
 } watched_threads;
 
 static bool run_watched(list environment, void *context)
 {
-    outcome result = run_attempt(context, (variation){.environment = environment}).result;
-    return !result.problem;
+    const trial *now = context;
+    attempt tried = run_attempt(now, (variation){.environment = environment});
+    now->earlier->threads->bad_ending = bad_ending(&tried);
+    return !tried.result.problem;
 }
 
-static thread_findings watch(const trial *now)
+static watched_threads *build_to_watch(const submission *work)
 {
-    const submission *work = now->work;
-    submission watched = {.assignment = work->assignment,
-                          .from = work->from,
-                          .entry = work->entry,
-                          .extra_flags = thread_watch_flags(tools_path("."))};
-    prepare_submission(&watched, "watched");
-    if (watched.failure) {
-        thread_finding unknown = {THREADS_UNSURE,
-                                  format("when built to be watched, %s", watched.failure)};
-        return (thread_findings){unknown, unknown};
+    watched_threads *watched = keep(oclab_allocate(1, sizeof *watched));
+    watched->work = (submission){.assignment = work->assignment,
+                                 .from = work->from,
+                                 .entry = work->entry,
+                                 .extra_flags = thread_watch_flags(tools_path("."))};
+    prepare_submission(&watched->work, "watched");
+    return watched;
+}
+
+static verdict judge_counts(const test_case *current, const watched_threads *watched)
+{
+    if (current->counts.count > 0 && watched->bad_ending)
+        return failed_if(watched->bad_ending);
+    for (size_t i = 0; i < current->counts.count; i++) {
+        const count_rule *rule = &current->counts.rules[i];
+        const char *message = broken_rule(rule, thread_count_of(&watched->found, rule->name));
+        if (message)
+            return failed_if(format("the idea is missing: %s.", message));
     }
-    trial again = *now;
-    again.work = &watched;
-    return watch_threads(run_watched, &again, join(watched.home, "temp"));
+    return failed_if(NULL);
 }
 
 verdict check_threads(const trial *now)
@@ -37,13 +48,25 @@ verdict check_threads(const trial *now)
     if (!now->work->was_built)
         return (verdict){.status = SKIPPED,
                          .message = "an executable cannot be rebuilt to be watched"};
-    if (!now->earlier->threads) {
-        now->earlier->threads = keep(oclab_allocate(1, sizeof(watched_threads)));
-        now->earlier->threads->found = watch(now);
+    if (!now->earlier->threads)
+        now->earlier->threads = build_to_watch(now->work);
+    watched_threads *watched = now->earlier->threads;
+    if (watched->work.failure)
+        return unsure(format("when built to be watched, %s", watched->work.failure));
+
+    const char *inputs = inputs_of(now->current);
+    if (!watched->inputs || strcmp(watched->inputs, inputs) != 0) {
+        trial again = *now;
+        again.work = &watched->work;
+        watched->found = watch_threads(run_watched, &again, join(watched->work.home, "temp"));
+        watched->inputs = inputs;
     }
-    const thread_findings *found = &now->earlier->threads->found;
-    thread_finding finding = now->current->threads == THREADS_SHARE ? found->sharing : found->races;
+
+    thread_finding finding =
+        now->current->threads == THREADS_SHARE ? watched->found.sharing : watched->found.races;
     if (finding.status == THREADS_UNSURE)
         return unsure(finding.message);
-    return failed_if(finding.status == THREADS_WRONG ? finding.message : NULL);
+    if (finding.status == THREADS_WRONG)
+        return failed_if(finding.message);
+    return judge_counts(now->current, watched);
 }

@@ -101,6 +101,16 @@ list notes_starting(const attempt *tried, const char *start)
     return found;
 }
 
+const char *bad_ending(const attempt *tried)
+{
+    const outcome *result = &tried->result;
+    if (!result->problem && result->status == 0)
+        return NULL;
+    return format("the program %s%s",
+                  result->problem ? result->problem : format("ended with status %d", result->status),
+                  excerpt(result->err, 4));
+}
+
 // The run could have left a link in the file's place.
 static list read_notes(const char *path)
 {

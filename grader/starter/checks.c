@@ -132,6 +132,21 @@ static const char *packages(const kit *made, const task *assignment)
                   is_for_arm ? " qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross" : "");
 }
 
+// They lie among the library's files, so that nobody reads them all by accident.
+static void add_hints(kit *to, const task *assignment)
+{
+    const char *path = join(assignment->folder, "hints.txt");
+    list hints = lines_of(path);
+    for (size_t i = 0; i < hints.count; i++)
+        if (!has_match("^[A-Za-z0-9_-]+: .", hints.items[i]))
+            oclab_fail("%s: each line must be a word, a colon, a space and a hint, unlike %s", path,
+                       oclab_quote(hints.items[i]).text);
+    if (hints.count == 0)
+        return;
+    add_text(to, "oclab/hints.txt", format("%s\n", joined(hints, "\n")));
+    add_text(to, "hint", kit_template(to, "hint.sh"))->is_executable = true;
+}
+
 static const char *yes_or_no(bool answer)
 {
     return answer ? "yes" : "no";
@@ -159,6 +174,7 @@ void add_checks(kit *to, const task *assignment)
             replace_text("@PACKAGES@", kit_template(to, "check.yml"), packages(to, assignment)));
     add_text(to, ".gitignore", kit_template(to, "gitignore.in"));
     add_text(to, ".gitattributes", kit_template(to, "gitattributes.in"));
+    add_hints(to, assignment);
     add_cases(to, assignment);
     add_checker(to);
 }

@@ -43,9 +43,12 @@ static const char *replacement(const char *name, json_t *with)
 {
     if (!with || json_is_string(with))
         return with ? json_string_value(with) : "";
-    const char *source, *from, *until;
-    unpack(with, name, "{s:s, s:s, s:s}", "source", &source, "from", &from, "until", &until);
-    span piece = find_span(source, read_file(source_path(source)).data, from, until);
+    const char *source, *from = NULL, *until = NULL;
+    unpack(with, name, "{s:s, s?s, s?s}", "source", &source, "from", &from, "until", &until);
+    const char *text = read_file(source_path(source)).data;
+    if (!from)
+        return text;
+    span piece = find_span(source, text, from, until);
     return format("%.*s", (int)(piece.end - piece.start), piece.start);
 }
 

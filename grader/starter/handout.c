@@ -1,5 +1,5 @@
 // The kit's README.md: the task's own, else the recipe's, else one made from the task's cases.
-// Any of them may ask for the table of marks, and for the section on checking.
+// Any of them may ask for the table of marks, for the rules, and for the section on checking.
 #include "kit.h"
 
 #include "pattern.h"
@@ -40,6 +40,8 @@ static void add_rules_of_case(list *rules, const test_case *current)
         push_once(rules, "- The threads have no race.\n");
     if (current->source_rule && current->advice)
         push_once(rules, format("- %s\n", current->advice));
+    for (size_t i = 0; i < current->counts.count; i++)
+        push_once(rules, format("- %s: %s\n", current->part->name, current->counts.rules[i].idea));
     if (current->tolerance > 0)
         push_once(rules, format("- A result may be off by %g of its size.\n", current->tolerance));
     if (current->absolute_tolerance > 0)
@@ -151,5 +153,6 @@ void add_handout(kit *to, const task *assignment)
         text = replace_matches("@CHECKING@\r?\n?", text, checking);
     else if (!strstr(text, "./hand-in"))
         text = format("%s\n%s", text, checking);
+    text = replace_text("@RULES@", text, rules_of_task(assignment));
     add_text(to, "README.md", replace_text("@MARKS@", text, marks_table(assignment)));
 }

@@ -56,6 +56,24 @@ void add_library(kit *to, bool with_opencl)
     add_file(to, "oclab/OclabEmbed.cmake", read_file(source_path("cmake/OclabEmbed.cmake")));
 }
 
+static void add_code(kit *to, const char *folder, const char *left_out)
+{
+    list names = files_under(source_path(folder));
+    for (size_t i = 0; i < names.count; i++)
+        if (has_extension(names.items[i], "c h cl") && strcmp(names.items[i], left_out) != 0)
+            add_file(to, format("oclab/%s/%s", base_name(folder), names.items[i]),
+                     read_file(join(source_path(folder), names.items[i])));
+}
+
+void add_lesson(kit *to, bool with_opencl)
+{
+    add_code(to, "common/lesson", with_opencl ? "on_threads.c" : "on_device.c");
+    if (with_opencl)
+        add_code(to, "common/limits", "");
+    add_text(to, "CMakeLists.txt", kit_template(to, "lesson.cmake.in"));
+    add_text(to, "README.md", kit_template(to, with_opencl ? "opencl_lesson.md" : "openmp_lesson.md"));
+}
+
 char *kit_template(const kit *made, const char *name)
 {
     const char *text = read_file(join(source_path("grader/kit"), name)).data;

@@ -33,6 +33,7 @@ kit_file *find_file(const kit *in, const char *name); // NULL if there is none
 
 void add_folder(kit *to, const char *folder, const char *prefix);
 void add_library(kit *to, bool with_opencl);
+void add_lesson(kit *to, bool with_opencl); // the harness, a build file and a handout
 
 // The text of a file in grader/kit, with the task's name in place of @TASK@.
 char *kit_template(const kit *made, const char *name);

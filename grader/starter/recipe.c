@@ -46,7 +46,7 @@ static void add_other_files(kit *made, const char *folder, list sources)
     list names = files_under(folder);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i], *path = join(folder, name);
-        if (strcmp(name, "kit.json") != 0 && !starts_with(name, "bare/") &&
+        if (strcmp(name, "kit.json") != 0 && !starts_with(name, "bare/") && !has_extension(name, "todo") &&
             !has_item(sources, path) && !find_file(made, name))
             add_file(made, name, read_file(path));
     }
@@ -63,10 +63,10 @@ kit kit_from_recipe(const char *task_name, bool bare, bool solved)
 
     kit made = {.task_name = task_name};
     json_t *entries;
-    int with_opencl = 0, with_library = 1, screenshot = 0, kernel_cases = 0;
-    unpack(load_settings(recipe, false), recipe, "{s:o, s?b, s?b, s?b, s?b, s?o}", "files",
+    int with_opencl = 0, with_library = 1, screenshot = 0, kernel_cases = 0, is_lesson = 0;
+    unpack(load_settings(recipe, false), recipe, "{s:o, s?b, s?b, s?b, s?b, s?o, s?b}", "files",
            &entries, "opencl", &with_opencl, "library", &with_library, "screenshot", &screenshot,
-           "kernel-cases", &kernel_cases, "bugs", &made.bugs);
+           "kernel-cases", &kernel_cases, "bugs", &made.bugs, "lesson", &is_lesson);
     made.wants_screenshot = screenshot;
     made.runs_kernel_cases = kernel_cases;
 
@@ -76,5 +76,7 @@ kit kit_from_recipe(const char *task_name, bool bare, bool solved)
     add_other_files(&made, folder, sources);
     if (with_library)
         add_library(&made, with_opencl);
+    if (is_lesson)
+        add_lesson(&made, with_opencl);
     return made;
 }

@@ -48,13 +48,29 @@ static void supply(submission *work, const char *folder, const char *origin)
                   format("supplied %s from %s", joined(supplied, ", "), origin));
 }
 
+// Whether a lone kernel includes a header that was not handed in with it.
+static bool lacks_a_header(const submission *work)
+{
+    list lines = split_text(text_of(work->from, work->entry), "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        list found = match_groups("^[ \t]*#[ \t]*include *\"([^\"]+)\"", lines.items[i]);
+        if (found.count > 0 && !is_file(join(work->source, join(work->project, found.items[1]))))
+            return true;
+    }
+    return false;
+}
+
 static bool lacks_its_kit(const submission *work)
 {
     for (size_t i = 0; i < work->from->files.count; i++)
         if (strstr(work->from->files.items[i], "include/oclab/"))
             return false;
-    return is_host_source(work->entry) && strstr(text_of(work->from, work->entry), "<oclab/") &&
-           is_folder(join(source_path("data/kits"), work->assignment->name));
+    if (!is_folder(join(source_path("data/kits"), work->assignment->name)))
+        return false;
+    if (work->is_lone_kernel)
+        return lacks_a_header(work);
+    return is_host_source(work->entry) &&
+           has_match("<oclab/|\"(lesson|steps)\\.h\"", text_of(work->from, work->entry));
 }
 
 static void supply_kit(submission *work)
@@ -70,7 +86,7 @@ static void supply_kit(submission *work)
     // The kit's build file knows the program only by its first name.
     hand_in skeleton = {.root = kit, .files = entries(kit)};
     for (size_t i = 0; i < skeleton.files.count; i++)
-        if (has_main(&skeleton, skeleton.files.items[i]))
+        if (has_main(&skeleton, skeleton.files.items[i]) && has_main(work->from, work->entry))
             copy_file(join(work->from->root, work->entry), join(kit, skeleton.files.items[i]));
     supply(work, kit, "the kit");
 }

@@ -25,6 +25,17 @@ bytes case_file(const test_case *current, const char *name)
     return is_file(path) ? read_file(path) : as_bytes("");
 }
 
+const char *inputs_of(const test_case *current)
+{
+    list names = files_under(current->folder), inputs = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (starts_with(names.items[i], "given/") ||
+            has_item(LIST("args", "stdin"), names.items[i]))
+            push_all(&inputs,
+                     LIST(names.items[i], visible(case_file(current, names.items[i]), false)));
+    return joined(inputs, "\n");
+}
+
 bool compares_output(const test_case *current)
 {
     return !current->random.line && !current->simulate && !current->source_rule &&
@@ -60,20 +71,57 @@ static int choose(const char *path, const char *key, const char *word, list choi
     return oclab_choose(format("%s: \"%s\"", path, key), word, choices.items);
 }
 
-static void load_case_file(const task *assignment, test_case *next, const char *path)
+// It is `true`, or an object with more settings for each part that the case is run for.
+static json_t *each_part(const char *source)
+{
+    const char *path = join(source, "case.json");
+    json_t *setting = json_object_get(load_settings(path, true), "each-part");
+    if (setting && !json_is_true(setting) && !json_is_object(setting))
+        oclab_fail("%s: \"each-part\" must be true, or an object of parts", path);
+    return setting;
+}
+
+bool is_for_each_part(const char *source)
+{
+    return each_part(source) != NULL;
+}
+
+bool is_for_part(const char *source, const part *owner)
+{
+    json_t *parts = each_part(source);
+    return owner->kind <= FOR_HOST && (json_is_true(parts) || json_object_get(parts, owner->name));
+}
+
+// What case.json would hold if it were written for this part alone.
+static json_t *settings_for_part(const task *assignment, const char *source, const part *owner)
+{
+    const char *path = join(source, "case.json"), *name;
+    json_t *settings = load_settings(path, false), *parts = each_part(source), *more;
+    json_object_foreach(parts, name, more)
+    {
+        if (find_part(assignment, name, path) == owner && json_object_update(settings, more) != 0)
+            oclab_fail("%s: the settings for the part %s must be an object", path, name);
+    }
+    json_object_set_new(settings, "part", json_string(owner->name));
+    json_object_del(settings, "each-part");
+    return settings;
+}
+
+static void load_case_file(const task *assignment, test_case *next, json_t *settings,
+                           const char *path)
 {
     const char *part_name = NULL, *audience = NULL, *subject = NULL, *threads = NULL;
-    json_t *random = NULL, *uses = NULL;
-    int simulate = 0, computes = 0, is_hidden = 0, may_refuse = 0;
-    unpack(load_settings(path, true), path,
+    json_t *random = NULL, *uses = NULL, *counts = NULL;
+    int simulate = 0, inspect = 0, computes = 0, is_hidden = 0, may_refuse = 0;
+    unpack(settings, path,
            "{s?s, s?s, s?s, s?F, s?F, s?F, s?F, s?s, s?b, s?b, s?b, s?i, s?b, s?o, s?s, s?s, s?o,"
-           " s?s, s?i}",
+           " s?s, s?i, s?b, s?o, s?s}",
            "part", &part_name, "only", &audience, "about", &subject, "weight", &next->weight,
            "seconds", &next->seconds, "tolerance", &next->tolerance, "absolute-tolerance",
            &next->absolute_tolerance, "advice", &next->advice, "hidden", &is_hidden, "may-refuse",
            &may_refuse, "simulate", &simulate, "work-items", &next->work_items, "computes",
            &computes, "uses", &uses, "threads", &threads, "source", &next->source_rule, "random",
-           &random, "ignore", &next->ignored_lines, "stored-bytes", &next->stored_bytes);
+           &random, "ignore", &next->ignored_lines, "stored-bytes", &next->stored_bytes, "inspect", &inspect, "counts", &counts, "counted-kernels", &next->counted_kernels);
     if (next->weight <= 0 || next->seconds <= 0)
         oclab_fail("%s: \"weight\" and \"seconds\" must be above 0", path);
     if (next->tolerance < 0 || next->absolute_tolerance < 0 || next->work_items < 0)
@@ -90,26 +138,43 @@ static void load_case_file(const task *assignment, test_case *next, const char *
     next->may_refuse = may_refuse;
     next->must_compute = computes;
     next->uses = unpack_strings(uses, path, "uses");
+    next->counts = load_count_rules(counts, path, next->threads != NOT_THREADS);
+    next->inspect = inspect || (counts && next->threads == NOT_THREADS);
     next->simulate =
-        simulate || next->work_items > 0 || next->stored_bytes > 0 || next->uses.count > 0;
+        simulate || next->inspect || next->work_items > 0 || next->stored_bytes > 0 || next->uses.count > 0;
     if (random)
         next->random = load_random(assignment, random, path);
 }
 
-test_case load_case(const task *assignment, const char *source, uint64_t seed)
+// The number keeps the parts in order, wherever cases are sorted by name.
+static const char *name_for_part(const task *assignment, const char *source, const part *owner)
 {
-    test_case next = {.name = base_name(source),
+    if (!has_match("^[A-Za-z0-9_-]+$", owner->name) || strchr(owner->name, '\n'))
+        oclab_fail("%s: \"each-part\" needs parts whose names are one word, unlike %s", source,
+                   oclab_quote(owner->name).text);
+    return format("%td-%s-%s", owner - assignment->parts + 1, owner->name, base_name(source));
+}
+
+test_case load_case(const task *assignment, const char *source, const part *owner, uint64_t seed)
+{
+    const char *path = join(source, "case.json");
+    test_case next = {.name = owner ? name_for_part(assignment, source, owner) : base_name(source),
                       .weight = 1,
                       .seconds = default_seconds,
                       .tolerance = assignment->rules.tolerance,
                       .absolute_tolerance = assignment->rules.absolute_tolerance};
-    load_case_file(assignment, &next, join(source, "case.json"));
+    load_case_file(assignment, &next, owner ? settings_for_part(assignment, source, owner) : load_settings(path, true), path);
     list status = lines_of(join(source, "status"));
     if (status.count > 0)
         next.status = (int)oclab_integer(format("%s/status", source), status.items[0], 0, 255);
 
     next.folder = private_path(format("cases/%s/%s", assignment->name, next.name));
+    if (is_folder(next.folder))
+        oclab_fail("%s has two cases named %s", assignment->folder, next.name);
     copy_following_links(source, next.folder);
+    if (owner)
+        write_text(join(next.folder, "args"),
+                   replace_text("{{part}}", joined(case_arguments(&next), "\n"), owner->name));
     if (is_file(join(source, "stdout")))
         return next;
     draw_inputs(next.folder, seed);

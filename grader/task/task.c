@@ -86,21 +86,33 @@ static void load_task_file(task *loaded)
     rules->masks = lines_of(join(loaded->folder, "masks"));
 }
 
+static void add_case(task *loaded, const char *folder, const part *owner, uint64_t seed)
+{
+    test_case next = load_case(loaded, folder, owner, seed);
+    learn_expected(&loaded->rules, case_file(&next, "stdout"));
+    if (loaded->checks_stderr)
+        learn_expected(&loaded->rules, case_file(&next, "stderr"));
+    loaded->cases[loaded->case_count++] = next;
+}
+
 static void load_cases(task *loaded, uint64_t seed)
 {
-    list names = entries(loaded->folder);
-    loaded->cases = keep(oclab_allocate(names.count, sizeof(test_case)));
+    list names = entries(loaded->folder), repeated = {0};
+    loaded->cases = keep(oclab_allocate(names.count * loaded->part_count, sizeof(test_case)));
     for (size_t i = 0; i < names.count; i++) {
         const char *folder = join(loaded->folder, names.items[i]);
         if (!is_folder(folder) || has_item(loaded->supplies, absolute(folder)) ||
             (loaded->reference && strcmp(loaded->reference, absolute(folder)) == 0))
             continue;
-        test_case next = load_case(loaded, folder, seed);
-        learn_expected(&loaded->rules, case_file(&next, "stdout"));
-        if (loaded->checks_stderr)
-            learn_expected(&loaded->rules, case_file(&next, "stderr"));
-        loaded->cases[loaded->case_count++] = next;
+        if (is_for_each_part(folder))
+            push(&repeated, folder);
+        else
+            add_case(loaded, folder, NULL, seed);
     }
+    for (const part *owner = loaded->parts; owner < loaded->parts + loaded->part_count; owner++)
+        for (size_t i = 0; i < repeated.count; i++)
+            if (is_for_part(repeated.items[i], owner))
+                add_case(loaded, repeated.items[i], owner, seed);
     if (loaded->case_count == 0)
         oclab_fail("%s has no case folders", loaded->folder);
 }

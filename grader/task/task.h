@@ -3,6 +3,7 @@
 #define GRADE_TASK_H
 
 #include "compare/compare.h"
+#include "counts.h"
 
 typedef enum { FOR_CASES, FOR_HOST, FOR_CLEAN_BUILD, FOR_PERSON } part_kind;
 typedef enum { FOR_ANY, ONLY_KERNEL, ONLY_PROGRAM } case_audience;
@@ -36,7 +37,9 @@ typedef struct {
     int status;
 
     // What is checked. With none of these, it is the output.
-    bool simulate;
+    bool simulate, inspect;
+    count_rules counts;
+    const char *counted_kernels; // a pattern for their names, or NULL for all
     int work_items, stored_bytes;
     bool must_compute;
     list uses;
@@ -83,7 +86,12 @@ long naming_depth(const char *task_name, const char *path);
 
 // ---- case.c
 
-test_case load_case(const task *assignment, const char *source, uint64_t seed);
+// Whether a folder's case is run once for each part, and if so, whether it is for this one.
+bool is_for_each_part(const char *source);
+bool is_for_part(const char *source, const part *owner);
+
+// `owner` is the part for such a folder, and NULL for any other.
+test_case load_case(const task *assignment, const char *source, const part *owner, uint64_t seed);
 bool compares_output(const test_case *current);
 
 // The lines of a text file that aren't empty, or none if there is no such file.
@@ -91,6 +99,9 @@ list lines_of(const char *path);
 
 // The case's arguments, one to a line of its `args`.
 list case_arguments(const test_case *current);
+
+// All that a run of the case is given, as one text. It is the same for cases that can share a run.
+const char *inputs_of(const test_case *current);
 
 // One of the case's files, or no bytes if it is absent.
 bytes case_file(const test_case *current, const char *name);

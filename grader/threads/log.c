@@ -2,7 +2,6 @@
 #include "log.h"
 
 #include "course.h"
-#include "protocol.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -59,5 +58,8 @@ thread_log read_thread_log(const char *path)
         find_count(text, LOG_SERIAL, &log.serial) && find_count(text, LOG_LOCKED, &log.locked) &&
         find_count(text, LOG_REPEATED, &log.repeated) &&
         find_count(text, LOG_BUSIEST, &log.busiest) && find_count(text, LOG_HELPERS, &log.helpers);
+    const char *const names[COUNT_KINDS] = {THREAD_COUNTS};
+    for (int kind = 0; kind < COUNT_KINDS; kind++)
+        log.complete = log.complete && find_count(text, names[kind], &log.counts[kind]);
     return log;
 }

@@ -2,7 +2,6 @@
 #include "threads.h"
 
 #include "log.h"
-#include "protocol.h"
 #include <unistd.h>
 
 // Fewer steps than this are no loop: trying odd candidates up to the square root takes 1200.
@@ -143,8 +142,15 @@ thread_findings watch_threads(thread_watch_run *run, void *context, const char *
             use = SHARED;
         }
     }
-    return (thread_findings){
+    thread_findings found = {
         .sharing = use == UNKNOWN ? cannot_tell(log) : sharing_findings[use],
         .races = judge_races(log, use),
     };
+    memcpy(found.counts, log.counts, sizeof found.counts);
+    return found;
+}
+
+double thread_count_of(const thread_findings *found, const char *name)
+{
+    return found->counts[oclab_choose("a count", name, LIST(THREAD_COUNTS).items)];
 }

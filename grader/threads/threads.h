@@ -7,6 +7,7 @@
 #define THREADS_H
 
 #include "course.h"
+#include "protocol.h"
 
 // To append to every gcc or g++ command. `tools` holds a copy of lib/oclab.
 list thread_watch_flags(const char *tools);
@@ -22,7 +23,11 @@ typedef struct {
 
 typedef struct {
     thread_finding sharing, races;
+    double counts[COUNT_KINDS];
 } thread_findings;
+
+// `name` is one of THREAD_COUNTS.
+double thread_count_of(const thread_findings *found, const char *name);
 
 // Calls `run` once or twice. The program must be able to write in `log_folder`, under that name.
 thread_findings watch_threads(thread_watch_run *run, void *context, const char *log_folder);

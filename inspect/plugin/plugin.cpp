@@ -9,6 +9,7 @@
 #include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Core.h>
 #include <mutex>
 #include <utility>
@@ -302,12 +303,22 @@ Shared &shared()
 
 } // namespace
 
+// When it inlines a function that has a `restrict` parameter or returns a struct, LLVM adds a mark
+// that only its optimiser would remove, and that Oclgrind cannot run.
+static void avoid_alias_marks()
+{
+    static std::once_flag once;
+    const char *arguments[] = {"oclab-inspect", "-enable-noalias-to-md-conversion=false"};
+    std::call_once(once, LLVMParseCommandLineOptions, 2, arguments, "");
+}
+
 extern "C" __attribute__((visibility("default"))) void initializePlugins(Context *context)
 {
     if (!journal_open())
         return;
     std::lock_guard<std::mutex> guard(shared().lock);
     api_start_checking();
+    avoid_alias_marks();
     shared().watchers[context] = std::make_unique<Watcher>(context);
     context->registerPlugin(shared().watchers[context].get());
 }

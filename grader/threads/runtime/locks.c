@@ -41,6 +41,7 @@ static int try_to_take(const void *address)
         return 0;
     }
     wanted->holder = watch_thread;
+    watch_count(LOCKS);
     watch_locks_held[watch_thread]++;
     watch_acquire(&wanted->clock);
     return ++wanted->depth;

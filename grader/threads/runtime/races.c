@@ -1,7 +1,6 @@
 // Finds data races. For each word of memory it remembers each thread's latest access of each kind.
 // Two accesses race if they overlap, one writes, not both are atomic, and neither is certain to
 // come first. So a race is found whether or not this run happened to lose an update.
-#include "../protocol.h"
 #include "watch.h"
 #include <string.h>
 
@@ -134,6 +133,10 @@ void watch_access(const void *address, size_t size, access_kind kind, uintptr_t 
         return;
     watch_refuse_other_threads();
     watch_finish_write();
+    if (kind == WRITE)
+        watch_count_write(address, size);
+    if (kind == ATOMIC_READ || kind == ATOMIC_WRITE)
+        watch_count(ATOMIC_ACCESSES);
     if (kind == WRITE && size <= WORD) {
         unfinished_write.address = address;
         unfinished_write.size = size;

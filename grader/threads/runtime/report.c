@@ -1,5 +1,4 @@
 // Starts and ends the watch, and writes the log that the grader reads.
-#include "../protocol.h"
 #include "watch.h"
 #include <fcntl.h>
 #include <inttypes.h>
@@ -89,4 +88,5 @@ __attribute__((destructor(101))) static void stop_watching(void)
 {
     watch_log_count(LOG_LARGEST_TEAM, (uint64_t)watch_largest_team);
     watch_log_work();
+    watch_log_counts();
 }

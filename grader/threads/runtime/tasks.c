@@ -100,6 +100,8 @@ static void submit(task *created, bool may_defer)
 {
     team *us = watch_member()->team;
     watch_release(&created->created);
+    watch_count(TASKS);
+    created->parent->stretch = 0;
     us->unfinished_tasks++;
     created->parent->children.unfinished++;
     if (created->group)
@@ -121,6 +123,7 @@ static void wait_for(task_set *set)
     while (set->unfinished > 0)
         watch_help_or_wait();
     watch_acquire(&set->finished);
+    watch_member()->task->stretch = 0;
 }
 
 void GOMP_task(outlined *body, void *data, copier *copy, long size, long alignment, bool may_defer,

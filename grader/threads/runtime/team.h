@@ -36,6 +36,7 @@ typedef struct task {
     vector_clock created;
     struct task *parent, *next_in_queue;
     task_set children, *group;
+    uint64_t stretch; // its writes since it last made a task or waited for one
     bool done;
 } task;
 

@@ -6,6 +6,7 @@
 #ifndef WATCH_H
 #define WATCH_H
 
+#include "../protocol.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -79,6 +80,12 @@ void watch_forget(const void *address, size_t size);
 
 void watch_comparison(uint64_t left, uint64_t right, uintptr_t code);
 void watch_log_work(void);
+
+// ---- counts.c
+
+void watch_count(thread_count kind);
+void watch_count_write(const void *address, size_t size);
+void watch_log_counts(void);
 
 // ---- team.c
 

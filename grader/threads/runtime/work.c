@@ -3,7 +3,6 @@
 // A step is a comparison whose operands differ from the last time that the thread made it, such as
 // `i < n` or `n % i == 0` in a loop. Two threads that see all the same operands at one place in the
 // code have repeated each other's work there, and not shared it.
-#include "../protocol.h"
 #include "watch.h"
 
 enum { PLACES = 1 << 13 };
