@@ -9,7 +9,7 @@ bench_kernels() {
     local copy shift_plain shift_tuned substitute_plain substitute_tuned winner target
     read -r bytes copy shift_plain shift_tuned substitute_plain substitute_tuned _ winner \
         < <(tail -1 "$DATA/kernels.dat")
-    target=">= $(calc "$ON_GPU ? 0.95 : 0.9")"
+    target=">= $(calc "$ON_GPU ? 0.98 : 0.9")"
     row 'shift kernel, plain' GB/s "$shift_plain" 'fastest copy' "$copy" - "$copy"
     row 'shift kernel, tuned' GB/s "$shift_tuned" 'fastest copy' "$copy" "$target" "$copy"
     row 'substitution kernel, plain' GB/s "$substitute_plain" 'fastest copy' "$copy" - "$copy"

@@ -279,8 +279,8 @@ static inline void store_sums(global float *c, ulong m, ulong n, size_t top,
     }
 }
 
-kernel void matmul_tuned(global const float *restrict a, global const float *restrict b,
-                         global float *restrict c, ulong m, ulong k, ulong n)
+kernel void matmul_tuned(global const float *a, global const float *b, global float *c, ulong m,
+                         ulong k, ulong n)
 {
     local tile_pair tiles[2];
     // Pairs of neighbours share their columns, since a GPU serves both with one read.
@@ -325,7 +325,7 @@ kernel void matmul_tuned(global const float *restrict a, global const float *res
 // copies a piece of B into panels that it can read straight through. Then it multiplies each
 // panel by six rows of A at a time, with the sums in vector registers.
 
-#if LANES == 16 // AVX-512, which has 32 registers
+#if defined(LANES) && LANES == 16 // the host says so for AVX-512, which has 32 registers
 typedef float16 floats;
 #define load_floats vload16
 #define store_floats vstore16

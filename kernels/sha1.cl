@@ -12,10 +12,16 @@
 #endif
 #if LANES == 16
 typedef uint16 word;
+typedef int16 signed_word;
+#define as_signed_word as_int16
 #elif LANES == 8
 typedef uint8 word;
+typedef int8 signed_word;
+#define as_signed_word as_int8
 #else
 typedef uint word;
+typedef int signed_word;
+#define as_signed_word as_int
 #endif
 
 word rotate_left(word value, uint bits)
@@ -190,55 +196,67 @@ uint largest(word values)
     return most;
 }
 
-// Lane by lane, the block that starts at text[positions].
+// JOIN(i) is four words from each of the messages i, i + 4 and so on. Within each run of four lanes,
+// ZIP_LOW interleaves the first two of `a` and `b`, and ZIP_HIGH the last two. Written like this,
+// each zip is one instruction.
+#define FOUR(message) text[(size_t)from.lane[message] + part]
+#if LANES == 16
+#define JOIN(i) (word)(FOUR(i), FOUR(i + 4), FOUR(i + 8), FOUR(i + 12))
+#define ZIP_LOW(a, b) ((word)(a.s014589cd, b.s014589cd)).s08192a3b4c5d6e7f
+#define ZIP_HIGH(a, b) ((word)(a.s2367abef, b.s2367abef)).s08192a3b4c5d6e7f
+#else
+#define JOIN(i) (word)(FOUR(i), FOUR(i + 4))
+#define ZIP_LOW(a, b) ((word)(a.s0145, b.s0145)).s04152637
+#define ZIP_HIGH(a, b) ((word)(a.s2367, b.s2367)).s04152637
+#endif
+
+// Words 4 * part to 4 * part + 3 of the block that starts at text[positions], lane by lane.
+__attribute__((always_inline)) void load_part(word w[16], global const uint4 *text, word positions,
+                                              int part)
+{
+#if LANES == 1
+    uint4 four = text[(size_t)positions + part];
+    word parts[4] = {four.x, four.y, four.z, four.w};
+#else
+    // Each message gives four neighbouring words, and each word must go to another vector. So join
+    // the loads of every fourth message, and then turn each square of 4 x 4 words.
+    indexed_word from = {positions};
+    word joined[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        joined[i] = JOIN(i);
+    word low = ZIP_LOW(joined[0], joined[2]), high = ZIP_HIGH(joined[0], joined[2]);
+    word next_low = ZIP_LOW(joined[1], joined[3]), next_high = ZIP_HIGH(joined[1], joined[3]);
+    word parts[4] = {ZIP_LOW(low, next_low), ZIP_HIGH(low, next_low), ZIP_LOW(high, next_high),
+                     ZIP_HIGH(high, next_high)};
+#endif
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        w[4 * part + i] = from_big_endian(parts[i]);
+}
+
 __attribute__((always_inline)) void load_block(word w[16], global const uint4 *text, word positions)
 {
-    indexed_word from = {positions}, words[16];
 #pragma unroll
-    for (int lane = 0; lane < LANES; lane++) {
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            uint4 four = text[(size_t)from.lane[lane] + i];
-            words[4 * i].lane[lane] = four.x;
-            words[4 * i + 1].lane[lane] = four.y;
-            words[4 * i + 2].lane[lane] = four.z;
-            words[4 * i + 3].lane[lane] = four.w;
-        }
-    }
+    for (int part = 0; part < 4; part++)
+        load_part(w, text, positions, part);
+}
+
+// Word `ending` of the block holds the message's last 0 to 3 bytes. The byte 0x80 follows them, and
+// then zeros. `ending` is negative if the message ended in an earlier block.
+__attribute__((always_inline)) void end_message(word w[16], signed_word ending, word length)
+{
+    // The marker is the top bit of the byte after the message. The mask clears it and all below.
+    word marker = (word)0x80000000U >> (8 * (length % 4)), mask = ~(2 * marker - 1);
 #pragma unroll
     for (int i = 0; i < 16; i++)
-        w[i] = from_big_endian(words[i].all);
-}
-
-// Lane by lane, the word in which each message ends: its last 0 to 3 bytes, then the byte 0x80.
-word load_ending(global const uint4 *text, word offset, word length)
-{
-    indexed_word from = {4 * offset + length / 4}, bytes;
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++)
-        bytes.lane[lane] = ((global const uint *)text)[from.lane[lane]];
-    // The marker is the top bit of the byte after the message. The mask clears it and all below.
-    word marker = (word)0x80000000U >> (8 * (length % 4));
-    return (from_big_endian(bytes.all) & ~(2 * marker - 1)) | marker;
-}
-
-// Keeps `kept` words of the block. Then comes the ending, and then zeros.
-__attribute__((always_inline)) void end_message(word w[16], word kept, word ending)
-{
-#pragma unroll
-    for (uint i = 0; i < 16; i++) {
-        w[i] = i < kept ? w[i] : ending;
-        ending = i < kept ? ending : (word)0;
-    }
+        w[i] = i < ending ? w[i] : i == ending ? (w[i] & mask) | marker : (word)0;
 }
 
 // Pads the block in those lanes whose message ends in it, or just before it.
-__attribute__((always_inline)) void pad_block(word w[16], uint block, word length, word ending,
-                                              ulong earlier)
+__attribute__((always_inline)) void pad_block(word w[16], uint block, word length, ulong earlier)
 {
-    // A block may come after the ending, to hold nothing but the length.
-    word kept = 64 * block > length ? (word)0 : length / 4 - 16 * block;
-    end_message(w, kept, 64 * block > length ? (word)0 : ending);
+    end_message(w, as_signed_word(length / 4 - 16 * block), length);
 
     // The length in bits fills two words. No piece straddles a multiple of 2^32 bits, so the lower
     // word never carries into the upper.
@@ -247,10 +265,22 @@ __attribute__((always_inline)) void pad_block(word w[16], uint block, word lengt
     w[15] = block == last_block ? (uint)(8 * earlier) + 8 * length : w[15];
 }
 
-// Short messages get a path of their own, where the compiler knows the state and which words are
-// zero. A CPU gains most by skipping loads. A GPU runs both paths if neighbours take different
-// ones, so there it covers every message of one block.
-#define SHORT_WORDS (LANES > 1 ? 4 : 14)
+// For messages that end within `words` words. Here the compiler knows the state, and which words
+// are zero.
+__attribute__((always_inline)) void hash_short(global const uint4 *text, word offset, word length,
+                                               global word *digests, int words, uint one)
+{
+    word state[5], w[16];
+    start(state);
+    load_block(w, text, offset);
+    end_message(w, as_signed_word(length / 4), length);
+#pragma unroll
+    for (int i = 0; i < 15; i++)
+        w[i] = i < words ? w[i] : (word)0;
+    w[15] = 8 * length;
+    compress(state, w, one);
+    save(state, digests);
+}
 
 kernel void sha1_batch_tuned(global const uint4 *text, global const word *offsets,
                              global const word *lengths, global word *digests, ulong earlier,
@@ -259,22 +289,19 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
     word offset = offsets[get_global_id(0)];
     word length = lengths[get_global_id(0)];
     uint one = LANES > 1 ? 1 : get_work_dim(); // a 1 that the compiler can't see: see compress()
-    word state[5], w[16];
 
-    if (earlier == 0 && is_last && largest(length) < 4 * SHORT_WORDS) {
-        start(state);
-        load_block(w, text, offset);
-        end_message(w, length / 4, load_ending(text, offset, length));
-#pragma unroll
-        for (int i = SHORT_WORDS; i < 15; i++)
-            w[i] = 0;
-        w[15] = 8 * length;
-        compress(state, w, one);
-        save(state, digests);
+    // A GPU runs both paths if neighbours take different ones, so it does without the first.
+    uint longest = earlier == 0 && is_last ? largest(length) : UINT_MAX;
+    if (LANES > 1 && longest < 4 * 4) {
+        hash_short(text, offset, length, digests, 4, one);
+        return;
+    }
+    if (longest < 4 * 14) {
+        hash_short(text, offset, length, digests, 14, one);
         return;
     }
 
-    word ending = load_ending(text, offset, length);
+    word state[5], w[16];
     word blocks = count_blocks(length, is_last);
     // ~ reverses the order of numbers, so ~largest(~length) is the shortest length.
     uint blocks_before_padding = ~largest(~length) / 64;
@@ -284,7 +311,7 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
         // min() keeps a lane whose message has ended from reading far beyond it.
         load_block(w, text, offset + 4 * min(length / 64, (word)block));
         if (is_last && block >= blocks_before_padding)
-            pad_block(w, block, length, ending, earlier);
+            pad_block(w, block, length, earlier);
         word next[5] = {state[0], state[1], state[2], state[3], state[4]};
         compress(next, w, one);
 #pragma unroll

@@ -16,6 +16,8 @@ INSPECT_PACKAGES=(g++ oclgrind liboclgrind-dev llvm-dev)
 # shellcheck disable=SC2034 # for the scripts that grade all that a class may hand in
 GRADER_PACKAGES=("${INSPECT_PACKAGES[@]}" opencl-clhpp-headers qemu-user gcc-arm-linux-gnueabihf
     libc6-dev-armhf-cross)
+# shellcheck disable=SC2034 # for the scripts that build the peers in bench/peers
+PEER_PACKAGES=(g++ libopenblas-dev libclblast-dev libboost-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
 CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev)
 # shellcheck disable=SC2034 # and for those that build the FPGA compiler

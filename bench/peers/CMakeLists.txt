@@ -18,10 +18,4 @@ if(CLBLAST_LIBRARY AND OpenCL_FOUND)
   target_link_libraries(peer_clblast PRIVATE peer oclab-limits "${CLBLAST_LIBRARY}")
 endif()
 
-# This takes long to compile, so only scripts/bench asks for it.
-find_path(BOOST_COMPUTE_HEADERS boost/compute.hpp)
-if(BOOST_COMPUTE_HEADERS AND OpenCL_FOUND AND CMAKE_CXX_COMPILER_LOADED)
-  add_executable(peer_boost_compute EXCLUDE_FROM_ALL boost_compute.cpp)
-  target_include_directories(peer_boost_compute SYSTEM PRIVATE "${BOOST_COMPUTE_HEADERS}")
-  target_link_libraries(peer_boost_compute PRIVATE peer oclab::opencl)
-endif()
+# bench/lessons.bash builds the other two itself, as they take long and need other compilers.

@@ -26,10 +26,14 @@ size_t probe_size(const oclab_runtime *cl, double bytes)
 
 cl_mem counting_buffer(const oclab_runtime *cl, size_t size)
 {
-    cl_uint *numbers = oclab_allocate(size, 1);
-    for (cl_uint i = 0; i < size / sizeof *numbers; i++)
-        numbers[i] = i;
-    cl_mem buffer = resident(cl, size, numbers);
+    cl_mem buffer = resident(cl, size, NULL);
+    cl_uint *numbers = oclab_allocate(MIB, 1), next = 0;
+    for (size_t start = 0; start < size; start += MIB) {
+        for (size_t i = 0; i < MIB / sizeof *numbers; i++)
+            numbers[i] = next++;
+        OCLAB_CHECK(
+            clEnqueueWriteBuffer(cl->queue, buffer, CL_TRUE, start, MIB, numbers, 0, NULL, NULL));
+    }
     free(numbers);
     return buffer;
 }

@@ -11,7 +11,7 @@ cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents);
 // same caches. It is in whole MiB, and no larger than is needed to leave every cache behind.
 size_t probe_size(const oclab_runtime *cl, double bytes);
 
-// A device buffer of `size` bytes, which holds the uints 0, 1, 2 and so on.
+// A device buffer of that size, which holds the uints 0, 1, 2 and so on.
 cl_mem counting_buffer(const oclab_runtime *cl, size_t size);
 
 // A new copy of a buffer's first `size` bytes.

@@ -2,6 +2,7 @@ oclab_add_program(
   cltranspose
   SOURCES main.c
   KERNEL cltranspose
+  OPENMP
   LIBRARIES oclab-lesson-opencl
   LABEL lessons
   ORDER 200

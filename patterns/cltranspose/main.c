@@ -15,6 +15,7 @@ static size_t reference(const lesson_job *job, void *expected)
     size_t rows = job->sides[0], columns = job->sides[1];
     const float *in = job->input;
     float *out = expected;
+#pragma omp parallel for if (rows * columns > 1000000)
     for (size_t row = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++)
             out[column * rows + row] = in[row * columns + column];
