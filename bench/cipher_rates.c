@@ -41,7 +41,7 @@ static const cipher_kernel ciphers[CIPHERS] = {
     {&task2b_cl, "shift_letters", shifted, 16, 16},
     {&task2b_cl, "shift_letters_tuned", shifted, 64, 16},
     {&task2c_cl, "substitute_letters", substituted, 16, 16},
-    {&task2c_cl, "substitute_letters_tuned", substituted, 64, 32},
+    {&task2c_cl, "substitute_letters_tuned", substituted, 64, 64},
 };
 
 // A cipher has the same buffers as the copy, and moves the same bytes.

@@ -26,7 +26,7 @@ take_turn() {
 end_turns() {
     local file
     for file in *.times; do RESULT[${file%.times}]=$(median <"$file"); done
-    RESULT[unit]=$(step_figure table tuned 5)
+    RESULT['unit']=$(step_figure table tuned 5)
     rm ./*.times
 }
 

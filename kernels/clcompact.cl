@@ -74,8 +74,8 @@ kernel void compact_scanned(global const uint *values, ulong count, global uint 
 // Loads this work-item's vectors, and finds how many odd values of the tile come before each.
 // Returns how many the tile has.
 static inline uint place_vectors(uint4 vectors[VECTORS], uint before[VECTORS],
-                                                  global const uint *values, ulong count,
-                                                  size_t tile, local scan_space *space)
+                                 global const uint *values, ulong count, size_t tile,
+                                 local scan_space *space)
 {
 #pragma unroll
     for (uint v = 0; v < VECTORS; v++)
@@ -88,8 +88,7 @@ static inline uint place_vectors(uint4 vectors[VECTORS], uint before[VECTORS],
     return scan_group(before, VECTORS, space);
 }
 
-static inline void write_odd(global uint *kept, uint4 vectors[VECTORS],
-                                              uint before[VECTORS])
+static inline void write_odd(global uint *kept, uint4 vectors[VECTORS], uint before[VECTORS])
 {
 #pragma unroll
     for (uint v = 0; v < VECTORS; v++) {
@@ -137,7 +136,8 @@ kernel void compact_tuned(global const uint *values, ulong count, global uint *k
 }
 
 // ---- tuned, for a CPU: a group is one work-item, which gathers its odd values in private memory.
-// It stores every value, but moves on only after an odd one, since a CPU would guess a branch wrong half the time.
+// It stores every value, but moves on only after an odd one, since a CPU would guess a branch wrong
+// half the time.
 
 kernel void compact_tuned_cpu(global const uint *values, ulong count, global uint *kept,
                               global uint *board, global uint *kept_count)

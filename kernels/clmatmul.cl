@@ -63,8 +63,8 @@ kernel void matmul_tiled(global const float *a, global const float *b, global fl
         c[row * n + column] = sum;
 }
 
-// ---- blocked: that loop reads local memory twice for each multiply-add. A work-item that has 4 x 4
-// results reads 4 floats of A and 4 of B into registers, and gets 16 multiply-adds from them.
+// ---- blocked: that loop reads local memory twice for each multiply-add. A work-item that has 4 x
+// 4 results reads 4 floats of A and 4 of B into registers, and gets 16 multiply-adds from them.
 
 #define BLOCK 4
 
@@ -134,7 +134,7 @@ kernel void matmul_vectors(global const float *a, global const float *b, global 
             ((local float *)b_tile[y])[part + x] = element(b, k, n, start + y, left + part + x);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
+#pragma unroll 4 // any more takes so many registers that only one group fits on a compute unit
         for (uint i = 0; i < DEPTH; i++) {
             float4 from_a[2] = {a_tile[i][y], a_tile[i][y + SIDE]};
             float4 from_b[2] = {b_tile[i][x], b_tile[i][x + SIDE]};
@@ -158,8 +158,8 @@ kernel void matmul_vectors(global const float *a, global const float *b, global 
 // ---- tuned: there are two pairs of tiles. While the group multiplies one pair, the floats for the
 // other are on their way from global memory. A group of 128 has 8 x 16 results for each work-item.
 //
-// The host defines WHOLE_TILES as 1 if the sizes leave no ragged edge. The compiler then drops every
-// guard, and can load four floats at once.
+// The host defines WHOLE_TILES as 1 if the sizes leave no ragged edge. The compiler then drops
+// every guard, and can load four floats at once.
 #ifndef WHOLE_TILES
 #define WHOLE_TILES 0
 #endif
@@ -177,8 +177,8 @@ typedef struct {
     uint rows, columns;
 } piece;
 
-// Past an edge, this repeats the last row or column. That needs no branch, and only spoils sums that
-// are never stored.
+// Past an edge, this repeats the last row or column. That needs no branch, and only spoils sums
+// that are never stored.
 static inline float4 load_four(piece from, uint row, uint column)
 {
     if (WHOLE_TILES)
@@ -190,8 +190,7 @@ static inline float4 load_four(piece from, uint row, uint column)
 }
 
 // Starts this work-item's loads. Nothing waits for them until fill_tiles().
-static inline void fetch(float4 next_a[LOADS], float4 next_b[LOADS], piece of_a,
-                                          piece of_b)
+static inline void fetch(float4 next_a[LOADS], float4 next_b[LOADS], piece of_a, piece of_b)
 {
     uint id = get_local_id(0);
 #pragma unroll
@@ -202,8 +201,7 @@ static inline void fetch(float4 next_a[LOADS], float4 next_b[LOADS], piece of_a,
 }
 
 // Along k, repeated floats would be added in, so they must become zeros.
-static inline void clear_past(uint depth, float4 next_a[LOADS],
-                                               float4 next_b[LOADS])
+static inline void clear_past(uint depth, float4 next_a[LOADS], float4 next_b[LOADS])
 {
     uint id = get_local_id(0);
 #pragma unroll
@@ -215,7 +213,7 @@ static inline void clear_past(uint depth, float4 next_a[LOADS],
 
 // The tiles take all of the 32 KiB that a device must have, which leaves no room for padding.
 static inline void fill_tiles(local tile_pair *tiles, const float4 next_a[LOADS],
-                                               const float4 next_b[LOADS])
+                              const float4 next_b[LOADS])
 {
     uint id = get_local_id(0);
 #pragma unroll
@@ -235,8 +233,7 @@ typedef struct {
     float4 a[2], b[4];
 } factors;
 
-static inline factors read_factors(local const tile_pair *tiles, uint i, uint x,
-                                                    uint y)
+static inline factors read_factors(local const tile_pair *tiles, uint i, uint x, uint y)
 {
     factors read;
 #pragma unroll
@@ -262,8 +259,8 @@ static inline void multiply(float4 sums[8][4], factors *held, factors next)
     *held = next;
 }
 
-static inline void store_sums(global float *c, ulong m, ulong n, size_t top,
-                                               size_t left, float4 sums[8][4])
+static inline void store_sums(global float *c, ulong m, ulong n, size_t top, size_t left,
+                              float4 sums[8][4])
 {
 #pragma unroll
     for (uint r = 0; r < 8; r++) {
@@ -361,8 +358,7 @@ static inline void load_row(panel_row *row, global const float *from, uint width
 }
 
 // Stores the sums of the first piece of B, and adds those of the later ones.
-static inline void add_row(global float *to, const panel_row *row, uint width,
-                                            bool is_first)
+static inline void add_row(global float *to, const panel_row *row, uint width, bool is_first)
 {
     if (width >= PANEL_WIDTH) {
 #pragma unroll
@@ -375,9 +371,8 @@ static inline void add_row(global float *to, const panel_row *row, uint width,
 }
 
 // Nearly all the time goes here.
-static inline void multiply_panel(panel_row block[BLOCK_ROWS],
-                                                   float a_rows[BLOCK_ROWS][CPU_DEPTH],
-                                                   const panel_row *panel, uint depth)
+static inline void multiply_panel(panel_row block[BLOCK_ROWS], float a_rows[BLOCK_ROWS][CPU_DEPTH],
+                                  const panel_row *panel, uint depth)
 {
     floats sums[BLOCK_ROWS * PANEL_VECTORS] = {0};
 #pragma unroll 4

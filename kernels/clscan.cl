@@ -72,9 +72,8 @@ uint spread(uint i, bool is_padded)
     return is_padded ? i + i / 32 : i;
 }
 
-static inline void scan_with_tree(global const uint *values, ulong count,
-                                                   global uint *sums, global uint *totals,
-                                                   local uint *tile, bool is_padded)
+static inline void scan_with_tree(global const uint *values, ulong count, global uint *sums,
+                                  global uint *totals, local uint *tile, bool is_padded)
 {
     uint id = get_local_id(0);
     size_t first = get_group_id(0) * TREE_TILE;
@@ -116,12 +115,12 @@ kernel void scan_padded(global const uint *values, ulong count, global uint *sum
     scan_with_tree(values, count, sums, totals, tile, true);
 }
 
-// ---- registers: each work-item scans vectors of four in its own registers, which needs no barrier.
-// Only the vectors' totals go through local memory, and a tile has 8,192 values.
+// ---- registers: each work-item scans vectors of four in its own registers, which needs no
+// barrier. Only the vectors' totals go through local memory, and a tile has 8,192 values.
 
 // Scans a tile into this work-item's vectors, and returns the tile's total.
-static inline uint scan_vectors(uint4 vectors[VECTORS], global const uint *values,
-                                                 ulong count, size_t tile, local scan_space *space)
+static inline uint scan_vectors(uint4 vectors[VECTORS], global const uint *values, ulong count,
+                                size_t tile, local scan_space *space)
 {
     uint before[VECTORS];
 #pragma unroll

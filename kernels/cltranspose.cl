@@ -53,43 +53,46 @@ kernel void transpose_padded(global const float *in, ulong rows, ulong columns, 
             out[(left + y) * rows + top + x] = tile[x][y];
 }
 
-// ---- tuned: a group of 64 x 4 takes a tile of 64 x 64. Each work-item asks for all of its 16
-// floats before it uses the first, so that many more bytes are on their way from memory.
+// ---- tuned: a group of 256 takes a tile of 128 rows and 64 columns. Each work-item asks for all
+// of its 32 floats before it uses the first, so that many more bytes are on their way from memory.
 //
 // Here dimension 0 counts the tiles downwards. Groups that run at the same time then write whole
 // rows of `out` between them, which suits memory better than reading whole rows of `in`.
 
-#define LARGE_TILE 64
-#define LARGE_ROWS 4
-#define TURNS (LARGE_TILE / LARGE_ROWS)
+#define TALL 128
+#define WIDE 64
+#define GROUP 256
+#define TURNS (TALL * WIDE / GROUP)
 
 kernel void transpose_tuned(global const float *in, ulong rows, ulong columns, global float *out)
 {
-    local float tile[LARGE_TILE][LARGE_TILE + 1];
-    size_t top = get_group_id(0) * LARGE_TILE, left = get_group_id(1) * LARGE_TILE;
-    uint height = min(rows - top, (ulong)LARGE_TILE);
-    uint width = min(columns - left, (ulong)LARGE_TILE);
-    uint x = get_local_id(0), first_y = get_local_id(1);
-    in += top * columns + left + x;
-    out += left * rows + top + x;
+    // This takes all of the 32 KiB that a device must have, which leaves no room for padding.
+    // Instead, row y is rotated by y places. That spreads a column over the banks just as well.
+    local float tile[TALL][WIDE];
+    size_t top = get_group_id(0) * TALL, left = get_group_id(1) * WIDE;
+    uint height = min(rows - top, (ulong)TALL), width = min(columns - left, (ulong)WIDE);
+    uint id = get_local_id(0);
 
     float loaded[TURNS];
-#pragma unroll
-    for (uint turn = 0; turn < TURNS; turn++) {
-        uint y = first_y + turn * LARGE_ROWS;
-        loaded[turn] = y < height && x < width ? in[y * columns] : 0;
-    }
+    uint x = id % WIDE, y = id / WIDE, gap = GROUP / WIDE;
+    in += (top + y) * columns + left + x;
 #pragma unroll
     for (uint turn = 0; turn < TURNS; turn++)
-        tile[first_y + turn * LARGE_ROWS][x] = loaded[turn];
+        loaded[turn] = y + turn * gap < height && x < width ? in[turn * gap * columns] : 0;
+#pragma unroll
+    for (uint turn = 0; turn < TURNS; turn++, y += gap)
+        tile[y][(x + y) % WIDE] = loaded[turn];
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    // Now neighbours run down a column of the tile.
+    y = id % TALL;
+    x = id / TALL;
+    gap = GROUP / TALL;
+    out += (left + x) * rows + top + y;
 #pragma unroll
-    for (uint turn = 0; turn < TURNS; turn++) {
-        uint y = first_y + turn * LARGE_ROWS;
-        if (y < width && x < height)
-            out[y * rows] = tile[x][y];
-    }
+    for (uint turn = 0; turn < TURNS; turn++, x += gap)
+        if (y < height && x < width)
+            out[turn * gap * rows] = tile[y][(x + y) % WIDE];
 }
 
 // ---- tuned, for a CPU: a group is one work-item. It turns a tile in private memory, which stays

@@ -12,16 +12,10 @@
 #endif
 #if LANES == 16
 typedef uint16 word;
-typedef int16 signed_word;
-#define as_signed_word as_int16
 #elif LANES == 8
 typedef uint8 word;
-typedef int8 signed_word;
-#define as_signed_word as_int8
 #else
 typedef uint word;
-typedef int signed_word;
-#define as_signed_word as_int
 #endif
 
 word rotate_left(word value, uint bits)
@@ -196,18 +190,18 @@ uint largest(word values)
     return most;
 }
 
-// JOIN(i) is four words from each of the messages i, i + 4 and so on. Within each run of four lanes,
-// ZIP_LOW interleaves the first two of `a` and `b`, and ZIP_HIGH the last two. Written like this,
-// each zip is one instruction.
+// JOIN(i) is four words from each of the messages i, i + 4 and so on. Within each run of four
+// lanes, ZIP_LOW interleaves the first two of `a` and `b`, and ZIP_HIGH the last two. Written like
+// this, each zip is one instruction.
 #define FOUR(message) text[(size_t)from.lane[message] + part]
 #if LANES == 16
-#define JOIN(i) (word)(FOUR(i), FOUR(i + 4), FOUR(i + 8), FOUR(i + 12))
-#define ZIP_LOW(a, b) ((word)(a.s014589cd, b.s014589cd)).s08192a3b4c5d6e7f
-#define ZIP_HIGH(a, b) ((word)(a.s2367abef, b.s2367abef)).s08192a3b4c5d6e7f
+#define JOIN(i) (word)(FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12))
+#define ZIP_LOW(a, b) ((word)((a).s014589cd, (b).s014589cd)).s08192a3b4c5d6e7f
+#define ZIP_HIGH(a, b) ((word)((a).s2367abef, (b).s2367abef)).s08192a3b4c5d6e7f
 #else
-#define JOIN(i) (word)(FOUR(i), FOUR(i + 4))
-#define ZIP_LOW(a, b) ((word)(a.s0145, b.s0145)).s04152637
-#define ZIP_HIGH(a, b) ((word)(a.s2367, b.s2367)).s04152637
+#define JOIN(i) (word)(FOUR(i), FOUR((i) + 4))
+#define ZIP_LOW(a, b) ((word)((a).s0145, (b).s0145)).s04152637
+#define ZIP_HIGH(a, b) ((word)((a).s2367, (b).s2367)).s04152637
 #endif
 
 // Words 4 * part to 4 * part + 3 of the block that starts at text[positions], lane by lane.
@@ -242,21 +236,47 @@ __attribute__((always_inline)) void load_block(word w[16], global const uint4 *t
         load_part(w, text, positions, part);
 }
 
-// Word `ending` of the block holds the message's last 0 to 3 bytes. The byte 0x80 follows them, and
-// then zeros. `ending` is negative if the message ended in an earlier block.
-__attribute__((always_inline)) void end_message(word w[16], signed_word ending, word length)
+// The word in which each message ends: its last 0 to 3 bytes, then the byte 0x80.
+word mark_ending(word last_word, word length)
 {
     // The marker is the top bit of the byte after the message. The mask clears it and all below.
-    word marker = (word)0x80000000U >> (8 * (length % 4)), mask = ~(2 * marker - 1);
+    word marker = (word)0x80000000U >> (8 * (length % 4));
+    return (last_word & ~(2 * marker - 1)) | marker;
+}
+
+// Lane by lane, word number `i` of the message. It must be among the first `words` of the block `w`
+// to be of use. A GPU is quicker to load it again, and a CPU to pick it out.
+__attribute__((always_inline)) word word_at(word i, const word w[16], uint words,
+                                            global const uint4 *text, word offset)
+{
+    indexed_word in_text = {4 * offset + i};
+    if (LANES == 1)
+        return from_big_endian((word)((global const uint *)text)[in_text.lane[0]]);
+    word found = 0;
 #pragma unroll
-    for (int i = 0; i < 16; i++)
-        w[i] = i < ending ? w[i] : i == ending ? (w[i] & mask) | marker : (word)0;
+    for (uint place = 0; place < 16; place++)
+        if (place < words)
+            found = i % 16 == place ? w[place] : found;
+    return found;
+}
+
+// Keeps `kept` words of the block. Then comes the ending, and then zeros.
+__attribute__((always_inline)) void end_message(word w[16], word kept, word ending)
+{
+#pragma unroll
+    for (uint i = 0; i < 16; i++) {
+        w[i] = i < kept ? w[i] : ending;
+        ending = i < kept ? ending : (word)0;
+    }
 }
 
 // Pads the block in those lanes whose message ends in it, or just before it.
-__attribute__((always_inline)) void pad_block(word w[16], uint block, word length, ulong earlier)
+__attribute__((always_inline)) void pad_block(word w[16], uint block, word length, word ending,
+                                              ulong earlier)
 {
-    end_message(w, as_signed_word(length / 4 - 16 * block), length);
+    // A block may come after the ending, to hold nothing but the length.
+    word kept = 64 * block > length ? (word)0 : length / 4 - 16 * block;
+    end_message(w, kept, 64 * block > length ? (word)0 : ending);
 
     // The length in bits fills two words. No piece straddles a multiple of 2^32 bits, so the lower
     // word never carries into the upper.
@@ -273,7 +293,8 @@ __attribute__((always_inline)) void hash_short(global const uint4 *text, word of
     word state[5], w[16];
     start(state);
     load_block(w, text, offset);
-    end_message(w, as_signed_word(length / 4), length);
+    word ending = mark_ending(word_at(length / 4, w, words, text, offset), length);
+    end_message(w, length / 4, ending);
 #pragma unroll
     for (int i = 0; i < 15; i++)
         w[i] = i < words ? w[i] : (word)0;
@@ -310,8 +331,10 @@ kernel void sha1_batch_tuned(global const uint4 *text, global const word *offset
     for (uint block = 0, most = largest(blocks); block < most; block++) {
         // min() keeps a lane whose message has ended from reading far beyond it.
         load_block(w, text, offset + 4 * min(length / 64, (word)block));
-        if (is_last && block >= blocks_before_padding)
-            pad_block(w, block, length, earlier);
+        if (is_last && block >= blocks_before_padding) {
+            word ending = mark_ending(word_at(length / 4, w, 16, text, offset), length);
+            pad_block(w, block, length, ending, earlier);
+        }
         word next[5] = {state[0], state[1], state[2], state[3], state[4]};
         compress(next, w, one);
 #pragma unroll

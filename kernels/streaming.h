@@ -15,6 +15,8 @@
 
 #define LINE 16 // words in a cache line
 
+// NOLINTBEGIN(*uninitialized*): the linter cannot see that the caller filled `words`
+
 // Copies `count` words to buffer[at]. Only whole cache lines can be streamed.
 void stream_words(global uint *buffer, size_t at, const uint *words, uint count)
 {
@@ -31,5 +33,7 @@ void stream_words(global uint *buffer, size_t at, const uint *words, uint count)
     for (; i < count; i++)
         buffer[at + i] = words[i];
 }
+
+// NOLINTEND(*uninitialized*)
 
 #endif

@@ -58,11 +58,13 @@ uint4 look_up(local const uchar *table, uint4 text)
 kernel void substitute_letters_tuned(global const uint4 *input, global uint4 *output,
                                      uchar16 key_low, uchar16 key_high)
 {
-    // Two vectors per work-item halve the cost of the table. Neighbours read neighbouring vectors,
+    // Four vectors per work-item share the cost of the table. Neighbours read neighbouring vectors,
     // and ask for them first, so that they arrive while the table is made.
-    size_t first = 2 * get_group_id(0) * get_local_size(0) + get_local_id(0);
-    size_t second = first + get_local_size(0);
-    uint4 first_text = input[first], second_text = input[second];
+    size_t first = 4 * get_group_id(0) * get_local_size(0) + get_local_id(0);
+    uint4 text[4];
+#pragma unroll
+    for (uint part = 0; part < 4; part++)
+        text[part] = input[first + part * get_local_size(0)];
 
     local uchar table[256];
     uint8 key = (uint8)(as_uint4(key_low), as_uint4(key_high));
@@ -76,8 +78,9 @@ kernel void substitute_letters_tuned(global const uint4 *input, global uint4 *ou
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    output[first] = look_up(table, first_text);
-    output[second] = look_up(table, second_text);
+#pragma unroll
+    for (uint part = 0; part < 4; part++)
+        output[first + part * get_local_size(0)] = look_up(table, text[part]);
 }
 
 #endif

@@ -20,7 +20,7 @@ static const oclab_kernel_cipher cipher = {
     .plain_kernel = "substitute_letters",
     .tuned_kernel = "substitute_letters_tuned",
     .cpu_bytes = 64,
-    .gpu_bytes = 32,
+    .gpu_bytes = 64,
     .enqueue = enqueue_substitution,
     .reference = substitute_on_host,
 };

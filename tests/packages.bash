@@ -10,6 +10,7 @@ clustering="${CLUSTER_PACKAGES[*]} iproute2 libssl-dev"
 declare -A LABEL_PACKAGES=(
     [assignments]=acl
     [patterns]='liblapack-dev libxml2-utils'
+    [lessons]='libxml2-utils python3-numpy'
     [sha1]='bsdutils libssl-dev time'
     [library]="${CORE_PACKAGES[*]} $simulating bsdutils mandoc"
     [oclgrind]='libssl-dev oclgrind'
@@ -28,7 +29,7 @@ declare -A LABEL_PACKAGES=(
 )
 LABEL_PACKAGES[netns]="${LABEL_PACKAGES[cluster]} ${LABEL_PACKAGES[distributed]}"
 LABEL_PACKAGES[sanitize]=$grading
-for label in library assignments patterns sha1; do LABEL_PACKAGES[sanitize]+=" ${LABEL_PACKAGES[$label]}"; done
+for label in library assignments patterns lessons sha1; do LABEL_PACKAGES[sanitize]+=" ${LABEL_PACKAGES[$label]}"; done
 usual_packages=${LABEL_PACKAGES[*]}
 LABEL_PACKAGES[debian13]="${CORE_PACKAGES[*]} debootstrap git"
 LABEL_PACKAGES[slow]="$usual_packages ${SLOW_PACKAGES[*]}"

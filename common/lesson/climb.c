@@ -44,8 +44,8 @@ lesson_ladder lesson_climb(const lesson *course, lesson_request asked, lesson_pl
     for (const lesson_step *step = course->steps; step->name; step++) {
         if (asked.step && strcmp(asked.step, step->name) != 0)
             continue;
-        bytes = climb_rung(&ladder, step, output).output_count *
-                lesson_type_size(course->output_type);
+        bytes =
+            climb_rung(&ladder, step, output).output_count * lesson_type_size(course->output_type);
     }
     if (result_file) // a wrong step may claim more elements than there is room for
         oclab_output_write(result_file, output,

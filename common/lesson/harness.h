@@ -30,7 +30,7 @@ typedef struct {
 typedef struct lesson_place {
     const char *name;
     bool is_gpu;
-    struct lesson_device *device; // NULL for the host's threads
+    struct lesson_device *device;  // NULL for the host's threads
     double largest_buffer, memory; // of that device, in bytes
     bool shares_host_memory;
 

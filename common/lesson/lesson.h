@@ -63,7 +63,7 @@ typedef enum { LESSON_READING, LESSON_COPYING, LESSON_ARITHMETIC, LESSON_THREADS
 
 typedef struct {
     const char *name, *summary, *example;
-    const char *size_form; // "N", "RxC" or "MxKxN"
+    const char *size_form;                        // "N", "RxC" or "MxKxN"
     const char *small_size, *cpu_size, *gpu_size; // the defaults. The first is for --no-timing
     lesson_type input_type, output_type;
     lesson_bound bound;

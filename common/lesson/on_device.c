@@ -92,7 +92,7 @@ static lesson_place describe(struct lesson_device *device)
                           .shares_host_memory = is_unified,
                           .choose = choose,
                           .end_round = end_round,
-.collect_times = collect_times};
+                          .collect_times = collect_times};
 }
 
 // On a runtime of its own, since neither --kernel nor --profile is meant for these kernels.
@@ -137,7 +137,8 @@ int lesson_on_device(const lesson *course, const oclab_source *source, int argc,
     device.source = &with_lanes;
 
     lesson_ladder ladder = lesson_climb(course, asked, describe(&device));
-    lesson_roof roof = lesson_has_times(&ladder) ? measure_roof(&ladder, settings) : (lesson_roof){0};
+    lesson_roof roof =
+        lesson_has_times(&ladder) ? measure_roof(&ladder, settings) : (lesson_roof){0};
     int status = lesson_conclude(&ladder, roof);
     free(device.events);
     oclab_close(&device.cl);

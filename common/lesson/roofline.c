@@ -85,7 +85,8 @@ static void draw_grid(FILE *svg, decades axes)
 static void draw_roof(FILE *svg, decades axes, lesson_roof roof)
 {
     double start = fmax(pow(10, axes.left), pow(10, axes.bottom) / roof.bytes);
-    fprintf(svg, "<path d='M%.1f %.1fL%.1f %.1fH%d' fill='none' stroke='black' stroke-width='2'/>\n",
+    fprintf(svg,
+            "<path d='M%.1f %.1fL%.1f %.1fH%d' fill='none' stroke='black' stroke-width='2'/>\n",
             x_of(axes, start), y_of(axes, start * roof.bytes),
             x_of(axes, roof.operations / roof.bytes), y_of(axes, roof.operations), RIGHT);
 }
@@ -111,7 +112,8 @@ static void draw_roofline(FILE *svg, const lesson_ladder *ladder, lesson_roof ro
 static void draw_bar(FILE *svg, size_t row, const char *name, double rate, double longest,
                      const char *colour)
 {
-    double top = BOTTOM - BAR - (double)row * ROW, width = rate > 0 ? rate / longest * LONGEST_BAR : 0;
+    double top = BOTTOM - BAR - (double)row * ROW,
+           width = rate > 0 ? rate / longest * LONGEST_BAR : 0;
     draw_text(svg, BARS_LEFT - 8, top + 17, "end", name);
     fprintf(svg, "<rect x='%d' y='%.0f' width='%.1f' height='%d' fill='%s'/>\n", BARS_LEFT, top,
             fmax(width, 2), BAR, colour);

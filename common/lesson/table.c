@@ -1,6 +1,8 @@
 // The ladder as a table for people, and as CSV.
 #include "harness.h"
 
+#include <math.h>
+
 static bool is_bound_by_memory(const lesson *course)
 {
     return course->bound == LESSON_READING || course->bound == LESSON_COPYING;
@@ -33,9 +35,7 @@ double lesson_limit(const lesson_problem *problem, lesson_roof roof)
 // Three digits or more, and never an exponent.
 lesson_figure lesson_round_figure(double value)
 {
-    int decimals = 0;
-    for (double scaled = value; scaled < 99.95 && decimals < 9; scaled *= 10)
-        decimals++;
+    int decimals = (int)fmin(fmax(2 - floor(log10(value)), 0), 9);
     lesson_figure figure;
     snprintf(figure.text, sizeof figure.text, "%.*f", decimals, value);
     return figure;

@@ -100,7 +100,7 @@ static verdict inspect(const trial *now)
 {
     observations seen;
     attempt tried = run_observed(now,
-                                 LIST(THOROUGH_VARIABLE "=1", "OCLAB_TUNE_FOR=gpu",
+                                 LIST(format("%s=1", THOROUGH_VARIABLE), "OCLAB_TUNE_FOR=gpu",
                                       "OCLGRIND_LOCAL_MEM_SIZE=49152", "OCLGRIND_NUM_THREADS=1"),
                                  &seen);
     simulation run = {0};

@@ -15,8 +15,9 @@ double earned_by(const check *one)
 
 static bool is_about_method(const test_case *source)
 {
-    return source && (source->work_items > 0 || source->stored_bytes > 0 ||
-                      source->uses.count > 0 || source->counts.count > 0 || source->threads != NOT_THREADS);
+    return source &&
+           (source->work_items > 0 || source->stored_bytes > 0 || source->uses.count > 0 ||
+            source->counts.count > 0 || source->threads != NOT_THREADS);
 }
 
 bool has_given_a_result(const report *graded)

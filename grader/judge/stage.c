@@ -107,7 +107,8 @@ const char *bad_ending(const attempt *tried)
     if (!result->problem && result->status == 0)
         return NULL;
     return format("the program %s%s",
-                  result->problem ? result->problem : format("ended with status %d", result->status),
+                  result->problem ? result->problem
+                                  : format("ended with status %d", result->status),
                   excerpt(result->err, 4));
 }
 

@@ -71,7 +71,8 @@ void add_lesson(kit *to, bool with_opencl)
     if (with_opencl)
         add_code(to, "common/limits", "");
     add_text(to, "CMakeLists.txt", kit_template(to, "lesson.cmake.in"));
-    add_text(to, "README.md", kit_template(to, with_opencl ? "opencl_lesson.md" : "openmp_lesson.md"));
+    add_text(to, "README.md",
+             kit_template(to, with_opencl ? "opencl_lesson.md" : "openmp_lesson.md"));
 }
 
 char *kit_template(const kit *made, const char *name)

@@ -46,8 +46,8 @@ static void add_other_files(kit *made, const char *folder, list sources)
     list names = files_under(folder);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i], *path = join(folder, name);
-        if (strcmp(name, "kit.json") != 0 && !starts_with(name, "bare/") && !has_extension(name, "todo") &&
-            !has_item(sources, path) && !find_file(made, name))
+        if (strcmp(name, "kit.json") != 0 && !starts_with(name, "bare/") &&
+            !has_extension(name, "todo") && !has_item(sources, path) && !find_file(made, name))
             add_file(made, name, read_file(path));
     }
 }

@@ -81,9 +81,16 @@ static json_t *each_part(const char *source)
     return setting;
 }
 
-bool is_for_each_part(const char *source)
+bool is_for_each_part(const task *assignment, const char *source)
 {
-    return each_part(source) != NULL;
+    json_t *parts = each_part(source), *settings;
+    const char *path = join(source, "case.json"), *name;
+    json_object_foreach (parts, name, settings) {
+        find_part(assignment, name, path); // fails if there is none
+        if (!json_is_object(settings))
+            oclab_fail("%s: the settings for the part %s must be an object", path, name);
+    }
+    return parts != NULL;
 }
 
 bool is_for_part(const char *source, const part *owner)
@@ -93,15 +100,10 @@ bool is_for_part(const char *source, const part *owner)
 }
 
 // What case.json would hold if it were written for this part alone.
-static json_t *settings_for_part(const task *assignment, const char *source, const part *owner)
+static json_t *settings_for_part(const char *source, const part *owner)
 {
-    const char *path = join(source, "case.json"), *name;
-    json_t *settings = load_settings(path, false), *parts = each_part(source), *more;
-    json_object_foreach(parts, name, more)
-    {
-        if (find_part(assignment, name, path) == owner && json_object_update(settings, more) != 0)
-            oclab_fail("%s: the settings for the part %s must be an object", path, name);
-    }
+    json_t *settings = load_settings(join(source, "case.json"), false);
+    json_object_update(settings, json_object_get(each_part(source), owner->name));
     json_object_set_new(settings, "part", json_string(owner->name));
     json_object_del(settings, "each-part");
     return settings;
@@ -121,7 +123,8 @@ static void load_case_file(const task *assignment, test_case *next, json_t *sett
            &next->absolute_tolerance, "advice", &next->advice, "hidden", &is_hidden, "may-refuse",
            &may_refuse, "simulate", &simulate, "work-items", &next->work_items, "computes",
            &computes, "uses", &uses, "threads", &threads, "source", &next->source_rule, "random",
-           &random, "ignore", &next->ignored_lines, "stored-bytes", &next->stored_bytes, "inspect", &inspect, "counts", &counts, "counted-kernels", &next->counted_kernels);
+           &random, "ignore", &next->ignored_lines, "stored-bytes", &next->stored_bytes, "inspect",
+           &inspect, "counts", &counts, "counted-kernels", &next->counted_kernels);
     if (next->weight <= 0 || next->seconds <= 0)
         oclab_fail("%s: \"weight\" and \"seconds\" must be above 0", path);
     if (next->tolerance < 0 || next->absolute_tolerance < 0 || next->work_items < 0)
@@ -140,8 +143,8 @@ static void load_case_file(const task *assignment, test_case *next, json_t *sett
     next->uses = unpack_strings(uses, path, "uses");
     next->counts = load_count_rules(counts, path, next->threads != NOT_THREADS);
     next->inspect = inspect || (counts && next->threads == NOT_THREADS);
-    next->simulate =
-        simulate || next->inspect || next->work_items > 0 || next->stored_bytes > 0 || next->uses.count > 0;
+    next->simulate = simulate || next->inspect || next->work_items > 0 || next->stored_bytes > 0 ||
+                     next->uses.count > 0;
     if (random)
         next->random = load_random(assignment, random, path);
 }
@@ -163,7 +166,8 @@ test_case load_case(const task *assignment, const char *source, const part *owne
                       .seconds = default_seconds,
                       .tolerance = assignment->rules.tolerance,
                       .absolute_tolerance = assignment->rules.absolute_tolerance};
-    load_case_file(assignment, &next, owner ? settings_for_part(assignment, source, owner) : load_settings(path, true), path);
+    load_case_file(assignment, &next,
+                   owner ? settings_for_part(source, owner) : load_settings(path, true), path);
     list status = lines_of(join(source, "status"));
     if (status.count > 0)
         next.status = (int)oclab_integer(format("%s/status", source), status.items[0], 0, 255);

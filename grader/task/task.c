@@ -104,7 +104,7 @@ static void load_cases(task *loaded, uint64_t seed)
         if (!is_folder(folder) || has_item(loaded->supplies, absolute(folder)) ||
             (loaded->reference && strcmp(loaded->reference, absolute(folder)) == 0))
             continue;
-        if (is_for_each_part(folder))
+        if (is_for_each_part(loaded, folder))
             push(&repeated, folder);
         else
             add_case(loaded, folder, NULL, seed);

@@ -87,7 +87,7 @@ long naming_depth(const char *task_name, const char *path);
 // ---- case.c
 
 // Whether a folder's case is run once for each part, and if so, whether it is for this one.
-bool is_for_each_part(const char *source);
+bool is_for_each_part(const task *assignment, const char *source);
 bool is_for_part(const char *source, const part *owner);
 
 // `owner` is the part for such a folder, and NULL for any other.

@@ -25,15 +25,17 @@
 
 // What the threads did inside parallel regions. The names are keys of the log, and of case.json.
 typedef enum {
-    LOCKS,              // times that a lock or a critical section was taken
+    LOCKS, // times that a lock or a critical section was taken
     ATOMIC_ACCESSES,
     TASKS,
     WRITES,             // to memory that another thread could reach, without the atomic ones
     SHARED_LINE_WRITES, // those to a cache line that another thread has written too
-    BACKWARD_WRITES, // those just below one of the thread's last two, off the stack
-    LONGEST_STRETCH, // the most writes in a row, off the stack, with no task made or waited for
+    BACKWARD_WRITES,    // those just below one of the thread's last two, off the stack
+    LONGEST_STRETCH,    // the most writes in a row, off the stack, with no task made or waited for
     COUNT_KINDS
 } thread_count;
-#define THREAD_COUNTS "locks", "atomics", "tasks", "writes", "shared-line writes", "backward writes", "longest stretch"
+#define THREAD_COUNTS                                                                              \
+    "locks", "atomics", "tasks", "writes", "shared-line writes", "backward writes",                \
+        "longest stretch"
 
 #endif

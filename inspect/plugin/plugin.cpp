@@ -9,8 +9,8 @@
 #include <oclgrind/WorkGroup.h>
 #include <oclgrind/WorkItem.h>
 
-#include <llvm-c/Support.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <mutex>
 #include <utility>
 

@@ -61,11 +61,11 @@ static const lesson_step steps[] = {
     {"plain", "every work-item counts one byte in global memory, atomically", run,
      "histogram_plain", .group = {BINS}, .tile = {BINS}},
     {"private", "each group counts in bins of its own, in local memory", run, "histogram_private",
-     .group = {BINS}, .tile = {1 << 17}},
+     .group = {BINS}, .tile = {1 << 19}},
     {"wide", "each load brings sixteen bytes", run, "histogram_wide", .group = {BINS},
-     .tile = {1 << 17}},
+     .tile = {1 << 19}},
     {"tuned", "a copy of the bins in each bank, so that none conflict", run, "histogram_tuned",
-     .group = {BINS}, .tile = {1 << 17}, .for_cpu = &tuned_for_cpu},
+     .group = {BINS}, .tile = {1 << 19}, .for_cpu = &tuned_for_cpu},
     {0},
 };
 

@@ -70,7 +70,7 @@ static const lesson_step steps[] = {
     {"padded", "longer rows in the tile spread its columns over the banks", run, "transpose_padded",
      .group = {32, 8}, .tile = {32, 32}},
     {"tuned", "larger tiles, and all of a work-item's loads are under way at once", run,
-     "transpose_tuned", .group = {64, 4}, .tile = {64, 64}, .for_cpu = &tuned_for_cpu},
+     "transpose_tuned", .group = {256, 1}, .tile = {128, 64}, .for_cpu = &tuned_for_cpu},
     {0},
 };
 

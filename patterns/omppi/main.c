@@ -34,7 +34,8 @@ static bool tolerates(const lesson_job *job, size_t element, double error)
 
 static void run(lesson_trial *trial)
 {
-    double (*const sums[])(long long, double) = {sum_plain, sum_critical, sum_atomic, sum_slots, sum_padded, sum_reduction, sum_tuned};
+    double (*const sums[])(long long, double) = {sum_plain,  sum_critical,  sum_atomic, sum_slots,
+                                                 sum_padded, sum_reduction, sum_tuned};
     long long slices = (long long)trial->job.sides[0];
     double width = 1 / (double)slices, *pi = trial->output;
     while (lesson_round(trial))
@@ -45,7 +46,8 @@ static const lesson_step steps[] = {
     {"plain", "one thread adds up every strip", .run = run},
     {"critical", "threads share the loop, and take turns in a critical section", .run = run},
     {"atomic", "an atomic addition replaces the lock", .run = run},
-    {"slots", "each thread has its own element of an array, but they share a cache line", .run = run},
+    {"slots", "each thread has its own element of an array, but they share a cache line",
+     .run = run},
     {"padded", "the elements are moved apart, which ends the false sharing", .run = run},
     {"reduction", "a reduction keeps each thread's sum in a register", .run = run},
     {"tuned", "simd works on several strips with each instruction", .run = run},

@@ -73,7 +73,8 @@ double sum_slots(long long slices, double width)
     return sum_in_slots(slices, width, 1);
 }
 
-// ---- padded: the slots are moved apart. A line has 64 bytes, and some processors fetch two at once.
+// ---- padded: the slots are moved apart. A line has 64 bytes, and some processors fetch two at
+// once.
 
 double sum_padded(long long slices, double width)
 {

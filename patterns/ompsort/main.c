@@ -26,7 +26,8 @@ static size_t reference(const lesson_job *job, void *expected)
 
 static void run(lesson_trial *trial)
 {
-    void (*const sorts[])(sort_job) = {sort_plain, sort_tasks, sort_cutoff, sort_merges, sort_tuned};
+    void (*const sorts[])(sort_job) = {sort_plain, sort_tasks, sort_cutoff, sort_merges,
+                                       sort_tuned};
     size_t count = trial->job.sides[0];
     uint32_t *spare = oclab_allocate(count, sizeof *spare);
     while (lesson_round(trial))

@@ -57,3 +57,7 @@ sanitized() {
 @test "clsha1's tests pass" {
     sanitized sha1
 }
+
+@test "the lessons' tests pass" {
+    sanitized lessons '' 'omp|student|refused|timed run'
+}
