@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct lesson_place {
     const char *name;
-    bool is_gpu;
+    bool is_large_gpu;             // and so has room for a lesson's gpu_size
     struct lesson_device *device;  // NULL for the host's threads
     double largest_buffer, memory; // of that device, in bytes
     bool shares_host_memory;

@@ -169,7 +169,7 @@ lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
     if (asked->input) {
         load_input(&problem, asked, place);
     } else {
-        parse_size(&problem, chosen_size(course, asked, place->is_gpu));
+        parse_size(&problem, chosen_size(course, asked, place->is_large_gpu));
         measure_job(&problem, place);
         job->input = draw_input(course->input_type, job->input_bytes, asked->seed);
     }

@@ -85,7 +85,8 @@ static lesson_place describe(struct lesson_device *device)
     OCLAB_CHECK(
         clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL));
     return (lesson_place){.name = device->cl.device_name,
-                          .is_gpu = !device->cl.is_cpu && !is_unified,
+                          .is_large_gpu =
+                              !device->cl.is_cpu && !is_unified && largest_buffer >= 1 << 30,
                           .device = device,
                           .largest_buffer = (double)largest_buffer,
                           .memory = (double)memory,
@@ -126,8 +127,11 @@ int lesson_on_device(const lesson *course, const oclab_source *source, int argc,
     }
 
     struct lesson_device device = {.cl = oclab_open_with(settings)};
-    if (oclab_is_simulated(&device.cl)) // its times would take hours to measure, and mean nothing
+    if (oclab_is_simulated(&device.cl)) { // its times would take hours to measure, and mean nothing
+        if (asked.svg)
+            oclab_fail("--svg draws times, and nothing is timed in a simulator");
         asked.is_timed = false;
+    }
 
     // A CPU's kernels choose their vectors by this.
     char options[32];

@@ -175,6 +175,19 @@ transposer() {
     cmp <(od -An -v -tu4 -w4 five | sort -n) <(od -An -v -tu4 -w4 sorted)
 }
 
+@test "each lesson's page has the counts that oclab-inspect gives" {
+    needs oclab-inspect oclgrind jq
+    for lesson in "${DEVICE_LESSONS[@]}"; do
+        size=$(sed -n "s/^oclab-inspect -- $lesson --size \([0-9x]*\) .*/\1/p" "$ROOT/docs/$lesson.md")
+        while read -r step _; do
+            OCLGRIND_NUM_THREADS=1 oclab-inspect --json costs -- "$lesson" --size "$size" --step "$step" &>report </dev/null
+            sums=$(jq -r '[("global", "local") as $space | [.memory[] | select(.space == $space)]
+                           | (map(.requests), map(.transactions)) | add // 0] | join(" | ")' costs)
+            contains "$(tr -d , <"$ROOT/docs/$lesson.md")" "| $step | $sums |"
+        done < <("$lesson" --list-steps)
+    done
+}
+
 @test "under oclab-inspect a lesson is small and untimed, and names lines as its file does" {
     needs oclab-inspect oclgrind
     oclab-inspect -- cltranspose --step tiled >table 2>report

@@ -195,3 +195,11 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     TERM=xterm NO_COLOR=1 run -1 on_terminal "$command"
     [[ $output == *'out of bounds'* && $output != *$'\e'* ]]
 }
+
+@test "an inlined function may have restrict parameters" {
+    cat >k.cl <<'END'
+__attribute__((always_inline)) void put(global int *restrict to, global const int *restrict from) { *to = *from; }
+kernel void k(global int *a, global int *b) { put(a + get_global_id(0), b + get_global_id(0)); }
+END
+    [ "$(oclab-inspect -- oclab-run k.cl --set a=zeros:4 --set b=iota:4 --print a)" = 'a: 0 1 2 3' ]
+}
