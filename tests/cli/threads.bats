@@ -76,6 +76,7 @@ finds() {
 
 @test "a log that is junk, a link or a pipe is not believed" {
     printf '%s\n' 'team 4' 'serial 0' 'locked 0' 'repeated 0' 'busiest 999' 'helpers 999' >good
+    printf '%s 0\n' locks atomics tasks writes {shared-line,backward}' writes' 'longest stretch' >>good
     # writes COMMAND: the program does this to its log.
     writes() {
         # shellcheck disable=SC2016 # the program expands it
