@@ -266,7 +266,7 @@ make_course() {
     echo mine >kit/main.c
     fails 1 'must be a new or empty folder' oclab-starter task1a kit
     [ "$(cat kit/*)" = mine ]
-    fails 1 'The kits are: debug2' oclab-starter task9 other
+    fails 1 'The kits are: clcompact' oclab-starter task9 other
     [ ! -e other ]
 
     mv kit/main.c kit/.gitignore
