@@ -23,6 +23,7 @@ include(cmake/OclabKernels.cmake)
 add_subdirectory(common)
 
 if(OCLAB_BUILD_PROGRAMS)
+  include(cmake/Llvm.cmake)
   include(cmake/Programs.cmake)
 
   # A folder that calls oclab_add_program() is found by itself. The parts are named, because they

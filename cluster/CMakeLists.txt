@@ -26,11 +26,11 @@ target_include_directories(wire PUBLIC wire)
 target_compile_definitions(wire PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(wire PUBLIC oclab::base PkgConfig::OPEN_MPI m)
 
-file(GLOB sources CONFIGURE_DEPENDS dpp/*.c schedule/*.c)
+file(GLOB sources CONFIGURE_DEPENDS dpp/*.c footprint/*.c schedule/*.c)
 list(FILTER sources EXCLUDE REGEX "/main.c$")
 add_library(distribution STATIC ${sources})
 set_target_properties(distribution PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(distribution PUBLIC dpp schedule)
+target_include_directories(distribution PUBLIC dpp footprint schedule)
 target_include_directories(distribution SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(distribution PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(distribution PUBLIC wire oclab-system)
@@ -78,15 +78,35 @@ if(PMIX_FOUND)
 endif()
 
 add_executable(oclab-preprocess icd/preprocessor/main.c)
+target_compile_definitions(oclab-preprocess PRIVATE CL_TARGET_OPENCL_VERSION=120
+                                                    CLANG="${OCLAB_CLANG}")
 target_link_libraries(oclab-preprocess PRIVATE distribution)
+set(private_targets oclab-node oclab-preprocess cluster-driver)
+
+# It is a process of its own, so this LLVM never meets the one that PoCL loads.
+find_library(LLVM_LIBRARY NAMES LLVM LLVM-${OCLAB_LLVM_MAJOR} PATHS "${OCLAB_LLVM_LIBDIR}"
+             NO_DEFAULT_PATH)
+if(OCLAB_LLVM_FOUND AND LLVM_LIBRARY)
+  set(ANALYSIS_FOUND TRUE)
+endif()
+oclab_require(ANALYSIS_FOUND "working out kernels' ranges for oclab-cluster" "clang and llvm-dev")
+if(ANALYSIS_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS analysis/*.c)
+  add_executable(oclab-analyse ${sources})
+  target_include_directories(oclab-analyse SYSTEM PRIVATE "${OCLAB_LLVM_HEADERS}")
+  target_compile_definitions(oclab-analyse PRIVATE CL_TARGET_OPENCL_VERSION=120
+                                                   CLANG="${OCLAB_CLANG}")
+  target_link_libraries(oclab-analyse PRIVATE distribution "${LLVM_LIBRARY}")
+  list(APPEND private_targets oclab-analyse)
+endif()
 
 set_target_properties(
-  oclab-node oclab-preprocess cluster-driver
+  ${private_targets}
   PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
              LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
              INSTALL_RPATH_USE_LINK_PATH ON)
 install(
-  TARGETS oclab-node oclab-preprocess cluster-driver
+  TARGETS ${private_targets}
   DESTINATION ${private_folder}
   COMPONENT programs)
 
@@ -101,6 +121,6 @@ oclab_add_program(
        "oclab-cluster run -n 2 -- task1a --device 1 3 | tail -1")
 target_compile_definitions(oclab-cluster PRIVATE MPIRUN="${MPIRUN}"
                                                  PRIVATE_FROM_BIN="${private_from_bin}")
-add_dependencies(oclab-cluster oclab-node oclab-preprocess cluster-driver)
+add_dependencies(oclab-cluster ${private_targets})
 
 add_subdirectory(examples)

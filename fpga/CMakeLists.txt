@@ -1,14 +1,4 @@
-# clang must be the one that belongs to the library, which can't read a later version's bitcode.
-find_program(LLVM_CONFIG llvm-config)
-if(LLVM_CONFIG AND NOT CMAKE_CROSSCOMPILING)
-  foreach(question bindir includedir version)
-    execute_process(COMMAND "${LLVM_CONFIG}" --${question} OUTPUT_VARIABLE llvm_${question}
-                    OUTPUT_STRIP_TRAILING_WHITESPACE)
-  endforeach()
-  string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
-  find_program(HLS_CLANG clang PATHS "${llvm_bindir}" NO_DEFAULT_PATH)
-  find_path(LLVM_HEADERS llvm-c/Core.h PATHS "${llvm_includedir}" NO_DEFAULT_PATH)
-
+if(OCLAB_LLVM_FOUND)
   # Linked statically and kept to ourselves: PoCL loads another LLVM, and their symbols would mix.
   execute_process(
     COMMAND "${LLVM_CONFIG}" --link-static --libfiles --system-libs core bitreader target
@@ -18,7 +8,7 @@ if(LLVM_CONFIG AND NOT CMAKE_CROSSCOMPILING)
   list(FILTER llvm_libraries EXCLUDE REGEX "z3|xml2") # which these parts don't use
   find_library(ZLIB z)
 endif()
-if(HLS_CLANG AND LLVM_HEADERS AND llvm_libraries AND ZLIB AND llvm_major GREATER_EQUAL 14)
+if(llvm_libraries AND ZLIB)
   set(HLS_FOUND TRUE)
 endif()
 oclab_require(HLS_FOUND oclab-hls "clang, llvm-dev, zlib1g-dev and libzstd-dev")
@@ -29,8 +19,8 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS circuit/*.c front/*.c)
 add_library(hls STATIC ${sources} tool/model.c tool/tools.c)
 target_include_directories(hls PUBLIC circuit front tool)
-target_include_directories(hls SYSTEM PRIVATE "${LLVM_HEADERS}")
-target_compile_definitions(hls PRIVATE CLANG="${HLS_CLANG}")
+target_include_directories(hls SYSTEM PRIVATE "${OCLAB_LLVM_HEADERS}")
+target_compile_definitions(hls PRIVATE CLANG="${OCLAB_CLANG}")
 target_link_libraries(hls PUBLIC oclab::opencl oclab-arguments ${llvm_libraries} stdc++
                                  ${CMAKE_DL_LIBS})
 target_link_options(hls PUBLIC LINKER:--exclude-libs,ALL,--gc-sections)

@@ -56,7 +56,7 @@ add_bats_tests(costs inspect oclab-inspect)
 add_bats_tests(threads grader watch_threads)
 add_bats_tests(gpu gpu)
 
-add_unit_test(ranges cluster cluster/icd/ranges.c)
+add_unit_test(ranges cluster cluster/footprint/ranges.c)
 add_bats_tests(cluster cluster oclab-cluster)
 add_unit_test(schedule distributed cluster/schedule/costs.c cluster/schedule/project.c
               cluster/schedule/schedule.c cluster/schedule/shape.c)

@@ -1,9 +1,11 @@
 // What the preprocessor's output and the runtime agree on.
 //
 // A kernel with a __distributed parameter gets these after its own parameters:
-//   ulong8 oclab_launch      the whole launch: three global sizes, 1, three offsets, 0
-//   long oclab_first_NAME    for each declared range: the element at which the staged copy starts
+//   ulong8 oclab_launch      the whole launch's three global sizes, the dimension that is cut, its
+//                            three offsets, and the chunk's first work-group in that dimension
+//   long oclab_first_NAME    for each range: the element at which the device's slice starts
 //   global long *oclab_report    if ranges are checked
+// Under --spread, any other kernel that asks about the launch gets the first of them.
 //
 // Beside it stands its range kernel, oclab_ranges_ROLES_NAME. ROLES has a letter for each of the
 // user's parameters. Only the device's compiler knows types and constants, so the runtime runs that
@@ -18,7 +20,7 @@
 enum {
     ROLE_OTHER = 'x',
     ROLE_IN_RANGE = 'v', // a value that a range mentions, and so a parameter of the range kernel
-    ROLE_READS_ALL = 'r',
+    ROLE_READS_ALL = 'r', // these two are for pointers to void, which have no elements to count
     ROLE_WRITES_ALL = 'w',
     ROLE_READS_RANGE = 'R',
     ROLE_WRITES_RANGE = 'W',
@@ -27,8 +29,8 @@ enum {
 
 typedef enum { UNIT_ALL, UNIT_ITEM, UNIT_ROW, UNIT_GROUP } range_unit;
 
-// The range kernel's last parameter gets one for each declared range: unit number i touches the
-// elements from i * count - halo up to (i + 1) * count + halo.
+// The range kernel's last parameter gets one for each range: unit number i touches the elements
+// from i * count - halo up to (i + 1) * count + halo. Without a declaration the unit is UNIT_ALL.
 typedef struct {
     cl_long unit, element_size, count, halo;
 } declared_range;

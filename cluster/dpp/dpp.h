@@ -7,11 +7,20 @@
 
 #define CHECK_RANGES_OPTION "-oclab-check-ranges"
 
+// Prepares every kernel to run in chunks, for `oclab-cluster run --spread`.
+#define SPREAD_OPTION "-oclab-spread"
+
+typedef struct {
+    bool checks_ranges, spreads;
+} dpp_settings;
+
 // Either `error` is set, or `code` and the rest.
 typedef struct {
     char *error;      // as a compiler would print it
     bool is_ordinary; // the source doesn't use `__distributed`, and can be built as it is
+    bool may_use_atomics;
     char *code;
+    char *expanded;    // the source after its macros
     char *description; // for people; the runtime reads the range kernels in `code`
     char *options;     // those that are left for the device's compiler
 } dpp_result;
@@ -22,7 +31,7 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
                           const char *extensions);
 
 // The part after the macros, for text as cpp prints it.
-dpp_result dpp_translate(const char *expanded, const char *name, bool checks_ranges);
+dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings settings);
 
 void dpp_free(dpp_result *result);
 

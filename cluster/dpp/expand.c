@@ -2,6 +2,7 @@
 // preprocessor, cpp, so that the passes of translate.c see only plain tokens.
 #include "dpp.h"
 
+#include "macros.h"
 #include "system/child.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +16,7 @@ enum { EXPANDED_LIMIT = 16 << 20 };
 
 typedef struct {
     list for_cpp, for_device;
-    bool checks_ranges;
+    dpp_settings settings;
 } sorted_options;
 
 // Double quotes keep spaces inside a word, as they do for drivers.
@@ -51,11 +52,12 @@ static sorted_options sort_options(const char *options)
         else if (has_item(cpp_flags, format("%.2s", word)))
             push(&sorted.for_cpp, word);
         else if (strcmp(word, CHECK_RANGES_OPTION) == 0)
-            sorted.checks_ranges = true;
+            sorted.settings.checks_ranges = true;
+        else if (strcmp(word, SPREAD_OPTION) == 0)
+            sorted.settings.spreads = true;
         else
             push(&sorted.for_device, format("%s ", word));
-        if (strcmp(word, "-cl-fast-relaxed-math") == 0)
-            push(&sorted.for_cpp, "-D__FAST_RELAXED_MATH__");
+        push_all(&sorted.for_cpp, macros_of_option(word));
     }
     return sorted;
 }
@@ -63,12 +65,8 @@ static sorted_options sort_options(const char *options)
 static list cpp_command(const char *extensions, list options)
 {
     list command = LIST("cpp", "-xc", "-std=gnu99", "-undef", "-nostdinc", "-w", "-fmax-errors=10",
-                        "-fno-diagnostics-show-caret", "-D__OPENCL_VERSION__=120",
-                        "-D__OPENCL_C_VERSION__=120", "-DCL_VERSION_1_0=100",
-                        "-DCL_VERSION_1_1=110", "-DCL_VERSION_1_2=120", "-D__ENDIAN_LITTLE__");
-    list names = split_options(extensions);
-    for (size_t i = 0; i < names.count; i++)
-        push_all(&command, LIST("-D", names.items[i]));
+                        "-fno-diagnostics-show-caret");
+    push_all(&command, standard_macros(split_options(extensions)));
     push_all(&command, options);
     return command;
 }
@@ -146,7 +144,7 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
     const char *expanded = run_cpp(cpp_command(extensions, sorted.for_cpp), source, name, &error);
 
     // An ordinary source may include files that only the nodes have. That is not our business.
-    dpp_result result = dpp_translate(error ? source : expanded, name, sorted.checks_ranges);
+    dpp_result result = dpp_translate(error ? source : expanded, name, sorted.settings);
     if (error) {
         bool is_ordinary = result.is_ordinary;
         dpp_free(&result);

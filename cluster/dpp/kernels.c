@@ -1,9 +1,18 @@
 // Rewriting a distributed kernel's parameters, and writing its range kernel. See convention.h.
 #include "unit.h"
 
-static bool has_range(const parameter *candidate)
+static bool is_declared(const parameter *candidate)
 {
     return candidate->unit != UNIT_ALL;
+}
+
+// The runtime may find a range for any pointer whose elements have a size.
+static bool has_range(const parameter *candidate)
+{
+    EACH (current, ((span){candidate->tokens.first, candidate->name}))
+        if (is_word(current, "void") || (current->symbol && current->symbol->is_void_type))
+            return is_declared(candidate);
+    return candidate->is_distributed;
 }
 
 static const char *amount_text(span amount, const char *otherwise)
@@ -73,7 +82,7 @@ static void print_as_variable(FILE *out, const parameter *pointer)
 void print_range_kernel(FILE *out, unit *source, const function *kernel)
 {
     fprintf(out,
-            "\n// Tells the runtime what to stage for %s: (unit, element size, count, halo).\n",
+            "\n// Tells the runtime the ranges of %s: (unit, element size, count, halo).\n",
             kernel->name->text);
     fputs("kernel void " RANGE_KERNEL_PREFIX, out);
     for (size_t i = 0; i < kernel->parameter_count; i++)
@@ -107,7 +116,7 @@ void describe_kernel(FILE *out, const function *kernel)
         if (!each->is_distributed)
             continue;
         fprintf(out, "  %s: %s ", each->name->text, each->writes ? "writes" : "reads");
-        if (has_range(each))
+        if (is_declared(each))
             fprintf(out, "%s per %s", count_text(each), units[each->unit]);
         else
             fputs("anywhere, so each device stages the whole buffer", out);

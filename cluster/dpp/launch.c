@@ -97,13 +97,22 @@ static bool rewrite_call(unit *source, token *name)
     return true;
 }
 
+// An ordinary kernel that is spread needs the launch too, if it asks about it.
+static bool is_spread(const unit *source, const function *kernel)
+{
+    const symbol *name = kernel->name->symbol;
+    bool has_parameters = kernel->parameter_count > 0 && !is_word(kernel->list->partner - 1, "void");
+    return source->spreads && name->is_kernel && !name->is_split_kernel && name->needs_launch &&
+           has_parameters;
+}
+
 static bool rewrite_body(unit *source, const function *rewritten)
 {
     const symbol *own_name = rewritten->name->symbol;
-    bool is_never_split = own_name->is_kernel && !own_name->is_split_kernel;
-    if (is_never_split && calls_one_in_need(rewritten))
+    bool is_never_split = own_name->is_kernel && !own_name->is_split_kernel && !is_spread(source, rewritten);
+    if (own_name->is_kernel && !own_name->is_split_kernel && calls_one_in_need(rewritten))
         add_after(rewritten->body,
-                  format(" ulong8 oclab_launch = oclab_this_launch();%s",
+                  format("%s%s", is_never_split ? " ulong8 oclab_launch = oclab_this_launch();" : "",
                          source->checks_ranges
                              ? " const ulong4 *oclab_allowed = 0; global long *oclab_report = 0;"
                              : ""));
@@ -128,6 +137,8 @@ bool pass_launch_around(unit *source)
         const function *each = &source->functions[i];
         if (each->name->symbol->needs_launch && !each->name->symbol->is_kernel)
             add_parameters(source, each->list);
+        if (is_spread(source, each))
+            add_before(each->list->partner, ", ulong8 oclab_launch");
         if (each->body && !rewrite_body(source, each))
             return false;
     }
@@ -173,13 +184,12 @@ void print_launch_definitions(FILE *out, const unit *source)
           "}\n\n"
           "size_t oclab_group_id(ulong8 launch, uint d)\n"
           "{\n"
-          "    size_t skipped = get_global_offset(d) - oclab_global_offset(launch, d);\n"
-          "    return d < 3 ? skipped / get_local_size(d) + get_group_id(d) : 0;\n"
+          "    return get_group_id(d) + (d == launch.s3 ? launch.s7 : 0);\n"
           "}\n\n"
-          "// For a kernel with no distributed parameter, which is never split.\n"
+          "// For a kernel that is never split.\n"
           "ulong8 oclab_this_launch(void)\n"
           "{\n"
-          "    return (ulong8)(get_global_size(0), get_global_size(1), get_global_size(2), 1,\n"
+          "    return (ulong8)(get_global_size(0), get_global_size(1), get_global_size(2), 0,\n"
           "                    get_global_offset(0), get_global_offset(1), get_global_offset(2), "
           "0);\n"
           "}\n",

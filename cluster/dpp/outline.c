@@ -16,6 +16,7 @@ static void add_to_type(symbol *type, const token *word, bool follows_star)
     type->is_distributed_type |= is_word(word, "__distributed") || known->is_distributed_type;
     type->is_global_type |= names_global_memory(word);
     type->is_pointer_type |= known->is_pointer_type;
+    type->is_void_type |= is_word(word, "void") || known->is_void_type;
 }
 
 static void define_type(symbol *defined, const symbol *type, bool has_star)
@@ -24,6 +25,7 @@ static void define_type(symbol *defined, const symbol *type, bool has_star)
     defined->is_global_type = type->is_global_type;
     defined->is_distributed_type = type->is_distributed_type;
     defined->is_const_type = type->is_const_type;
+    defined->is_void_type = type->is_void_type;
     defined->is_pointer_type |= type->is_pointer_type || has_star;
 }
 

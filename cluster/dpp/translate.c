@@ -65,6 +65,14 @@ static void print_result(dpp_result *result, unit *source)
     fclose(description);
 }
 
+static bool has_name_starting(const unit *source, const char *start)
+{
+    EACH (current, all_tokens(source))
+        if (name_starts_with(current, start))
+            return true;
+    return false;
+}
+
 static bool uses_extension(const unit *source)
 {
     EACH (current, all_tokens(source))
@@ -80,15 +88,19 @@ static bool run_passes(unit *source)
            pass_launch_around(source) && rewrite_functions(source);
 }
 
-dpp_result dpp_translate(const char *expanded, const char *name, bool checks_ranges)
+dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings settings)
 {
     size_t mark = pool_mark();
-    unit source = {.checks_ranges = checks_ranges};
+    unit source = {.spreads = settings.spreads};
     read_tokens(&source, expanded, name);
-    dpp_result result = {.is_ordinary = !uses_extension(&source)};
-    source.checks_ranges &= !result.is_ordinary;
+    dpp_result result = {
+        .is_ordinary = !uses_extension(&source),
+        .may_use_atomics = has_name_starting(&source, "atom") || has_name_starting(&source, "__sync_"),
+        .expanded = oclab_format("%s", expanded),
+    };
+    source.checks_ranges = settings.checks_ranges && !result.is_ordinary;
 
-    if (result.is_ordinary || run_passes(&source))
+    if ((result.is_ordinary && !source.spreads) || run_passes(&source))
         print_result(&result, &source);
     result.error = source.error;
     free_unit(&source);
@@ -100,6 +112,7 @@ void dpp_free(dpp_result *result)
 {
     free(result->error);
     free(result->code);
+    free(result->expanded);
     free(result->description);
     free(result->options);
     *result = (dpp_result){0};

@@ -13,7 +13,7 @@
 typedef struct {
     const char *text;
     bool is_at_file_scope, is_type_name;
-    bool is_global_type, is_distributed_type, is_pointer_type, is_const_type;
+    bool is_global_type, is_distributed_type, is_pointer_type, is_const_type, is_void_type;
     bool is_function, is_kernel, is_split_kernel; // the last has a __distributed parameter
     bool needs_launch;                            // see launch.c
     const struct function *global_pointer_in;     // where it was last declared as one
@@ -63,7 +63,7 @@ typedef struct {
     function *functions;
     size_t function_count, function_capacity;
     void *symbols; // a tree, for tsearch()
-    bool checks_ranges;
+    bool checks_ranges, spreads;
     char *error;
 } unit;
 

@@ -52,7 +52,11 @@ static void destroy_buffer(void *self)
     for (size_t i = 0; i < context->device_count; i++)
         if (buffer->whole->replicas[i].exists)
             release_on(context->devices[i], buffer->id);
-    free_window(buffer);
+    for (size_t part = 0; part < context->part_count; part++)
+        if (buffer->whole == buffer && home_in(buffer, part)->exists)
+            send_request(context->holders[part], (request){OP_FREE_HOME, .object = buffer->id},
+                         NULL);
+    forget_distributed_buffer(buffer);
     free_id(buffer->id);
     tdelete(buffer, &live_buffers, compare_addresses);
     forget_mappings(buffer);
@@ -65,13 +69,27 @@ static void destroy_buffer(void *self)
     if (buffer->whole != buffer) {
         release(buffer->whole);
     } else {
-        for (size_t i = 0; i <= context->device_count; i++)
-            free(buffer->replicas[i].current.ranges);
+        for (size_t i = 0; i < count_replicas(context); i++)
+            ranges_free(&buffer->replicas[i].current);
         free(buffer->replicas);
         if (!(buffer->flags & CL_MEM_USE_HOST_PTR))
             free(buffer->host);
     }
     release(context);
+}
+
+static replica *new_replicas(cl_context context, cl_mem_flags flags, size_t size)
+{
+    replica *replicas = calloc(count_replicas(context), sizeof *replicas), *next = replicas;
+    if (!replicas)
+        return NULL;
+    range all = {0, size}, on_devices = flags & CL_MEM_DISTRIBUTED_OCLAB ? (range){0} : all;
+    for (size_t i = 0; i < context->device_count; i++)
+        *next++ = (replica){context->devices[i], ON_DEVICE, .extent = on_devices};
+    *next++ = (replica){.extent = all};
+    for (size_t part = 0; part < context->part_count; part++)
+        *next++ = (replica){context->holders[part], AT_HOME, .extent = all};
+    return replicas;
 }
 
 // `parent` is NULL for a whole buffer.
@@ -81,7 +99,7 @@ static cl_mem new_buffer(cl_context context, cl_mem parent, cl_mem_flags flags, 
     if (!buffer)
         return NULL;
     if (!parent)
-        buffer->replicas = calloc(context->device_count + 1, sizeof *buffer->replicas);
+        buffer->replicas = new_replicas(context, flags, size);
     if ((!parent && !buffer->replicas) || !tsearch(buffer, &live_buffers, compare_addresses)) {
         free(buffer->replicas);
         free(buffer);
@@ -144,8 +162,9 @@ static bool keep_contents(cl_mem buffer, void *contents)
         memcpy(buffer->host, contents, buffer->size);
     else
         return false;
-    replica *in_application = &buffer->replicas[buffer->context->device_count];
-    return ranges_add(&in_application->current, (range){0, buffer->size});
+    range_set *in_application = &replica_on(buffer, NULL)->current;
+    ranges_add(in_application, (range){0, buffer->size});
+    return in_application->count > 0;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,

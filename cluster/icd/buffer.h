@@ -6,11 +6,20 @@
 #include "ranges.h"
 #include <sys/queue.h>
 
-// A buffer's memory on one device, or in the application.
+// A buffer's memory on one device, in the application, or at its home on one node.
 typedef struct {
+    cl_device_id device; // for a home any device of the node, and NULL for the application
+    storage storage;
+    range extent;      // all of the buffer, or on a device a slice of a distributed one
     range_set current; // the bytes that are up to date here
     bool exists;
 } replica;
+
+// One for each of the context's devices, then the application's, and then the homes.
+static inline size_t count_replicas(cl_context context)
+{
+    return context->device_count + 1 + context->part_count;
+}
 
 struct _cl_mem {
     object base;
@@ -23,19 +32,24 @@ struct _cl_mem {
     SLIST_HEAD(, destructor) destructors;
 
     // Only in a whole buffer:
-    replica *replicas; // one for each of the context's devices, then the application's
+    replica *replicas;
     char *host;        // the first contents, and where maps point
     bool was_mapped;
 
     // Only in a distributed buffer:
-    size_t granule, block_size, part_count;
-    cl_device_id *holders; // for each part, a device of its node
-    bool has_window;
+    size_t granule;
+    LIST_ENTRY(_cl_mem) among_distributed;
 };
 
 static inline bool is_distributed(cl_mem buffer)
 {
     return buffer->flags & CL_MEM_DISTRIBUTED_OCLAB;
+}
+
+// Split launches may leave its bytes on many devices, so a read takes them from where they are.
+static inline bool is_scattered(cl_mem buffer)
+{
+    return is_distributed(buffer) || buffer->context->is_spread;
 }
 
 // Safe for any pointer: a kernel's argument may be released already, or be no buffer.

@@ -6,6 +6,7 @@
 #include "split_kernel.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef void CL_CALLBACK program_notify(cl_program, void *);
@@ -18,34 +19,50 @@ typedef struct {
     cl_uint input_count; // headers to compile with, or programs to link
     const cl_program *inputs;
     const char **header_names;
+    bool is_retry; // with the source as it is
 } build_call;
 
-static bool is_chosen(const build_call *call, cl_device_id device)
+static bool is_chosen(cl_program program, const build_call *call, size_t index)
 {
+    if (program->context->is_spread) // a program that is built in steps stays on the first device
+        return call->operation == OP_BUILD || index == 0;
     for (cl_uint i = 0; i < call->device_count; i++)
-        if (call->devices[i] == device)
+        if (call->devices[i] == program->builds[index].device)
             return true;
     return call->device_count == 0;
 }
 
-// `fields` has what is the same for all devices.
-static void start_build(cl_program program, program_build *build, const build_call *call,
-                        build_request fields, answer *awaited)
+static const char *without_byte_order_mark(const char *source)
+{
+    return source && strncmp(source, "\xEF\xBB\xBF", 3) == 0 ? source + 3 : source;
+}
+
+// `fields` has what is the same for all devices. `earlier` is the build that was started before.
+static void start_build(cl_program program, program_build *build, program_build *earlier,
+                        const build_call *call, build_request fields, answer *awaited)
 {
     build->status = CL_BUILD_IN_PROGRESS;
     cl_int status =
         replace_text(&build->options, call->options) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    preprocess_reply prepared = {.code = program->source, .options = build->options};
-    if (status == CL_SUCCESS && program->source && call->operation == OP_BUILD)
-        status = preprocess(program->source, build, &prepared);
+    if (program->source)
+        forget_translation(build);
+    if (status == CL_SUCCESS && program->source && call->operation == OP_BUILD && !call->is_retry)
+        status = preprocess(program, build, earlier);
 
-    fields.source = prepared.code;
-    fields.options = prepared.options;
+    bool translated = is_translated(build);
+    fields.source = translated ? build->translation.code : without_byte_order_mark(program->source);
+    fields.options = translated ? build->translation.options : build->options;
+    char *macros = NULL;
+    if (status == CL_SUCCESS && fields.source && !translated) {
+        fields.macros = macros = macros_for(build->device, extensions_of(program, build),
+                                            fields.options, call->operation == OP_BUILD);
+        status = macros ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    }
     if (status == CL_SUCCESS)
         start_asking(build->device, (request){call->operation, .build = fields}, awaited);
     else
         awaited->reply.status = status;
-    message_free(&prepared.storage);
+    free(macros);
 }
 
 static cl_int finish_build(program_build *build, answer *awaited)
@@ -67,13 +84,17 @@ static cl_int build_on_devices(cl_program program, const build_call *call, build
     answer *answers = calloc(program->device_count, sizeof *answers);
     if (!answers)
         return CL_OUT_OF_HOST_MEMORY;
-    for (size_t i = 0; i < program->device_count; i++)
-        if (is_chosen(call, program->builds[i].device))
-            start_build(program, &program->builds[i], call, fields, &answers[i]);
+    program_build *earlier = NULL;
+    for (size_t i = 0; i < program->device_count; i++) {
+        if (is_chosen(program, call, i)) {
+            start_build(program, &program->builds[i], earlier, call, fields, &answers[i]);
+            earlier = earlier ? earlier : &program->builds[i];
+        }
+    }
 
     cl_int status = CL_SUCCESS;
     for (size_t i = 0; i < program->device_count; i++)
-        if (is_chosen(call, program->builds[i].device))
+        if (is_chosen(program, call, i))
             status = first_failure(status, finish_build(&program->builds[i], &answers[i]));
     free(answers);
     return status;
@@ -134,9 +155,16 @@ static cl_int check_build(cl_program program, const build_call *call)
     bool is_busy = program->kernel_count > 0;
     for (size_t i = 0; i < program->device_count; i++)
         is_busy |= program->builds[i].status == CL_BUILD_IN_PROGRESS &&
-                   is_chosen(call, program->builds[i].device);
+                   is_chosen(program, call, i);
     bool lacks_source = call->operation == OP_COMPILE && !program->source;
     return is_busy || lacks_source || program->is_linked ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+// An unchanged program must build whenever it would without us, and else get the device's own log.
+static bool deserves_retry(cl_program program)
+{
+    return program->context->is_spread && program->source && is_translated(&program->builds[0]) &&
+           !program->builds[0].translation.uses_extension;
 }
 
 static cl_int build_and_notify(cl_program program, const build_call *call, program_notify *notify,
@@ -149,6 +177,11 @@ static cl_int build_and_notify(cl_program program, const build_call *call, progr
         if (status != CL_SUCCESS)
             return status;
         status = build_all(program, call);
+        if (status == CL_BUILD_PROGRAM_FAILURE && deserves_retry(program)) {
+            build_call retry = *call;
+            retry.is_retry = true;
+            status = build_all(program, &retry);
+        }
     }
     if (notify)
         notify(program, data);
@@ -167,7 +200,7 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
                         const char **header_names, program_notify *notify, void *data)
 {
     build_call call = {OP_COMPILE,   device_count, devices,     options,
-                       header_count, headers,      header_names};
+                       header_count, headers,      .header_names = header_names};
     return build_and_notify(program, &call, notify, data);
 }
 
@@ -209,6 +242,8 @@ static cl_program link_programs(cl_context context, build_call call, cl_int *sta
         return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status);
     }
     program->is_linked = true;
+    if (context->is_spread)
+        program->device_count = 1;
     call.devices = chosen;
     call.device_count = 0;
     *status = choose_linking_devices(program, &call, chosen, &call.device_count);
@@ -228,7 +263,7 @@ cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_devi
 {
     if (input_count == 0 || (!notify && data))
         return with_status(NULL, CL_INVALID_VALUE, status_out);
-    build_call call = {OP_LINK, device_count, devices, options, input_count, inputs, NULL};
+    build_call call = {OP_LINK, device_count, devices, options, input_count, .inputs = inputs};
     cl_int status;
     cl_program program = link_programs(context, call, &status);
     if (program && notify)

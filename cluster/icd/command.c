@@ -36,8 +36,6 @@ command *new_command(enqueue_call call, cl_command_type type)
         return NULL;
     made->listener.hear = note_reply;
     made->queue = call.queue;
-    made->devices = &call.queue->device;
-    made->device_count = 1;
     made->event = new_event(call.queue->context, call.queue, type);
     made->wait_list = calloc(call.wait_count + 1, sizeof(cl_event));
     if (!made->event || !made->wait_list) {
@@ -75,17 +73,16 @@ void free_command(command *ended)
 {
     if (!ended)
         return;
+    free_split_launch(ended->split);
     for (size_t i = 0; i < ended->access_count; i++)
         release(ended->accesses[i].buffer);
     for (size_t i = 0; i < ended->wait_count; i++)
         release(ended->wait_list[i]);
-    free_split_launch(ended->split);
     release(ended->kernel);
     release(ended->event);
     message_free(&ended->packed_request);
     free(ended->explanation);
     free(ended->accesses);
-    free(ended->arrivals);
     free(ended->wait_list);
     free(ended);
 }

@@ -20,12 +20,6 @@ typedef struct {
     access_mode mode;
 } buffer_access;
 
-// Bytes on their way to a device.
-typedef struct {
-    replica *target;
-    range bytes;
-} arrival;
-
 typedef struct command {
     listener listener; // for its requests and transfers
     TAILQ_ENTRY(command) in_queue, among_candidates;
@@ -34,17 +28,15 @@ typedef struct command {
     enum { WAITING, GATHERING, RUNNING } state;
     cl_command_queue queue;
     cl_event event;
-    size_t number;               // its position in the queue
-    const cl_device_id *devices; // the queue's, or for a split launch maybe all
-    size_t device_count;
+    size_t number; // its position in the queue
 
     cl_event *wait_list;
     size_t wait_count;
     bool follows_all; // even in an out-of-order queue
 
     buffer_access *accesses;
-    arrival *arrivals;
-    size_t access_count, access_capacity, arrival_count, arrival_capacity;
+    size_t access_count, access_capacity;
+    bool moves_own_bytes; // so nothing is gathered for it
 
     // A native command is one request, which its device's own queue keeps in order. So it may be
     // sent while those before it still run.
@@ -59,7 +51,7 @@ typedef struct command {
     layout host_shape, buffer_shape;
     fill_pattern pattern;
     struct split_launch *split;
-    bool has_chunks_left;
+    bool has_chunks_left; // to hand out
 
     cl_int status;
     char *explanation; // of a failure, if there is more to say than the status
@@ -93,8 +85,7 @@ void free_command(command *ended);
 // A sentence for the application, or NULL if there is no memory for it.
 char *explain_failure(cl_device_id device, cl_int status);
 
-// read_write.c. Each is a command's `run`, for its first access.
-void download(command *reader);
-void upload(command *writer);
+// read_write.c. Makes it a command that reads or writes its first access.
+void make_exchange(command *made, bool writing);
 
 #endif

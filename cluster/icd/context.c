@@ -4,7 +4,7 @@
 #include "core/guest.h"
 #include "core/info.h"
 #include "core/lock.h"
-#include <string.h>
+#include "spread.h"
 
 size_t index_in_context(cl_context context, cl_device_id device)
 {
@@ -14,9 +14,27 @@ size_t index_in_context(cl_context context, cl_device_id device)
     return index;
 }
 
-bool context_has(cl_context context, cl_device_id device)
+size_t part_of(cl_context context, cl_device_id device)
 {
-    return index_in_context(context, device) < context->device_count;
+    size_t part = 0;
+    while (context->holders[part]->node != device->node)
+        part++;
+    return part;
+}
+
+cl_device_id real_device(cl_context context, cl_device_id shown)
+{
+    return context->is_spread && shown == the_platform.spread_device ? context->devices[0] : shown;
+}
+
+cl_device_id shown_device(cl_context context, cl_device_id real)
+{
+    return context->is_spread ? the_platform.spread_device : real;
+}
+
+bool context_has(cl_context context, cl_device_id shown)
+{
+    return index_in_context(context, real_device(context, shown)) < context->device_count;
 }
 
 cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count)
@@ -62,7 +80,9 @@ void tell_application(cl_context context, const char *text)
 
 static void destroy_context(void *self)
 {
-    free(((cl_context)self)->devices);
+    cl_context context = self;
+    free(context->devices);
+    free(context->holders);
 }
 
 static cl_int keep_properties(cl_context context, const cl_context_properties *properties)
@@ -84,6 +104,37 @@ static cl_int keep_properties(cl_context context, const cl_context_properties *p
     return CL_SUCCESS;
 }
 
+static void add_device(cl_context context, cl_device_id added)
+{
+    if (index_in_context(context, added) == context->device_count)
+        context->devices[context->device_count++] = added;
+}
+
+static cl_int keep_devices(cl_context context, const cl_device_id *devices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!is(devices[i], DEVICE))
+            return CL_INVALID_DEVICE;
+    context->devices = calloc(the_platform.device_count, sizeof *context->devices);
+    context->holders = calloc(the_platform.node_count, sizeof *context->holders);
+    if (!context->devices || !context->holders)
+        return CL_OUT_OF_HOST_MEMORY;
+
+    context->is_spread = devices[0] == the_platform.spread_device;
+    for (size_t i = 0; i < count && !context->is_spread; i++)
+        add_device(context, devices[i]);
+    for (size_t i = 0; i < the_platform.device_count; i++) { // which are in the order of the nodes
+        cl_device_id each = the_platform.devices[i];
+        if (context->is_spread && is_spread_member(each))
+            add_device(context, each);
+        bool is_new_node =
+            context->part_count == 0 || context->holders[context->part_count - 1]->node != each->node;
+        if (context_has(context, each) && is_new_node)
+            context->holders[context->part_count++] = each;
+    }
+    return CL_SUCCESS;
+}
+
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint device_count,
                            const cl_device_id *devices, context_notify *notify, void *notify_data,
                            cl_int *status_out)
@@ -96,14 +147,9 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
         return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
     context->notify = notify;
     context->notify_data = notify_data;
-    context->devices = calloc(device_count, sizeof *devices);
-    cl_int status = context->devices ? keep_properties(context, properties) : CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < device_count && status == CL_SUCCESS; i++) {
-        if (!is(devices[i], DEVICE))
-            status = CL_INVALID_DEVICE;
-        else if (!context_has(context, devices[i]))
-            context->devices[context->device_count++] = devices[i];
-    }
+    cl_int status = keep_properties(context, properties);
+    if (status == CL_SUCCESS)
+        status = keep_devices(context, devices, device_count);
     return deliver_object(context, status, status_out);
 }
 
@@ -135,8 +181,10 @@ cl_int clGetContextInfo(cl_context context, cl_context_info query, size_t capaci
     case CL_CONTEXT_REFERENCE_COUNT:
         return GIVE(out, cl_uint, context->base.references);
     case CL_CONTEXT_NUM_DEVICES:
-        return GIVE(out, cl_uint, (cl_uint)context->device_count);
+        return GIVE(out, cl_uint, context->is_spread ? 1 : (cl_uint)context->device_count);
     case CL_CONTEXT_DEVICES:
+        if (context->is_spread)
+            return GIVE(out, cl_device_id, the_platform.spread_device);
         return give_bytes(out, context->devices, context->device_count * sizeof(cl_device_id));
     case CL_CONTEXT_PROPERTIES:
         return give_bytes(out, context->properties,

@@ -10,6 +10,9 @@ struct _cl_context {
     object base;
     cl_device_id *devices;
     size_t device_count;
+    cl_device_id *holders; // a device of each node that has one here. Its place is the node's part
+    size_t part_count;
+    bool is_spread; // see spread.h
     cl_context_properties properties[5]; // at most two pairs, and the 0 that ends them
     size_t property_count;
     context_notify *notify;
@@ -17,7 +20,12 @@ struct _cl_context {
 };
 
 size_t index_in_context(cl_context context, cl_device_id device); // device_count if absent
-bool context_has(cl_context context, cl_device_id device);
+size_t part_of(cl_context context, cl_device_id device);
+
+// These three are about the devices that the application knows, which differ only under --spread.
+bool context_has(cl_context context, cl_device_id shown);
+cl_device_id real_device(cl_context context, cl_device_id shown);
+cl_device_id shown_device(cl_context context, cl_device_id real);
 
 // Checks a call's optional list of devices, which must all be in the context.
 cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count);

@@ -21,9 +21,23 @@ size_t device_number(cl_device_id device, cl_device_info query)
     return narrow | wide; // one of them is still 0
 }
 
+void set_property(cl_device_id device, cl_device_info query, blob value)
+{
+    device->described.properties[query - CL_DEVICE_TYPE] = value;
+}
+
 static void set_text(cl_device_id device, cl_device_info query, const char *text)
 {
-    device->described.properties[query - CL_DEVICE_TYPE] = (blob){text, strlen(text) + 1};
+    set_property(device, query, (blob){text, strlen(text) + 1});
+}
+
+bool is_same_model(cl_device_id a, cl_device_id b)
+{
+    const char *names[] = {device_property(a, CL_DEVICE_NAME).bytes,
+                           device_property(b, CL_DEVICE_NAME).bytes};
+    return names[0] && names[1] && strcmp(names[0], names[1]) == 0 &&
+           device_number(a, CL_DEVICE_MAX_COMPUTE_UNITS) ==
+               device_number(b, CL_DEVICE_MAX_COMPUTE_UNITS);
 }
 
 // An extension of the kernel language works anywhere. One with API calls of its own doesn't.
@@ -55,8 +69,8 @@ static char *language_extensions(const char *native)
 
 cl_device_id new_device(const node *home, cl_uint index, const device_description *described)
 {
-    char *extensions =
-        language_extensions(described->properties[CL_DEVICE_EXTENSIONS - CL_DEVICE_TYPE].bytes);
+    const char *native = described->properties[CL_DEVICE_EXTENSIONS - CL_DEVICE_TYPE].bytes;
+    char *extensions = language_extensions(native);
     char *version = format_text("OpenCL 1.2 oclab (%s)", described->platform);
     cl_device_id device = extensions && version ? new_object(sizeof *device, DEVICE, NULL) : NULL;
     if (!device) {
@@ -67,6 +81,7 @@ cl_device_id new_device(const node *home, cl_uint index, const device_descriptio
     device->node = home;
     device->index_on_node = index;
     device->described = *described;
+    device->native_extensions = native ? native : "";
     set_text(device, CL_DEVICE_EXTENSIONS, extensions);
     set_text(device, CL_DEVICE_VERSION, version);
     set_text(device, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 ");
@@ -83,7 +98,7 @@ bool is_device_type(cl_device_type type)
 bool device_matches(cl_device_id device, cl_device_type type)
 {
     cl_device_type own = device_number(device, CL_DEVICE_TYPE) & ~(size_t)CL_DEVICE_TYPE_DEFAULT;
-    if (device == the_platform.devices[0])
+    if (device == the_platform.devices[0] || device == the_platform.spread_device)
         own |= CL_DEVICE_TYPE_DEFAULT;
     return (own & type) != 0;
 }

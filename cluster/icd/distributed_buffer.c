@@ -2,71 +2,57 @@
 
 #include "core/lock.h"
 #include "shape.h"
+#include <string.h>
 
 enum { DEFAULT_GRANULE = sizeof(cl_long16) };
 
-static bool context_has_node(cl_context context, const node *candidate)
+static LIST_HEAD(, _cl_mem) distributed_buffers;
+
+cl_mem first_distributed_buffer(void)
 {
-    for (size_t i = 0; i < context->device_count; i++)
-        if (context->devices[i]->node == candidate)
-            return true;
-    return false;
+    return LIST_FIRST(&distributed_buffers);
 }
 
-static size_t parts_before(cl_context context, const node *end)
+void forget_distributed_buffer(cl_mem buffer)
 {
-    size_t count = 0;
-    for (const node *each = the_platform.nodes; each < end; each++)
-        if (context_has_node(context, each))
-            count++;
-    return count;
+    if (is_distributed(buffer))
+        LIST_REMOVE(buffer, among_distributed);
 }
 
-size_t part_of(cl_context context, cl_device_id device)
+static range block_in(cl_mem buffer, size_t part)
 {
-    return parts_before(context, device->node);
+    return block_of(buffer->size,
+                    block_size(buffer->size, buffer->granule, buffer->context->part_count), part);
 }
 
-size_t part_count(cl_context context)
+size_t bytes_on_host(const node *neighbour)
 {
-    return parts_before(context, the_platform.nodes + the_platform.node_count);
+    size_t bytes = 0;
+    for (cl_mem each = first_distributed_buffer(); each; each = LIST_NEXT(each, among_distributed))
+        for (size_t part = 0; part < each->context->part_count; part++)
+            if (share_host(each->context->holders[part]->node, neighbour))
+                bytes += range_size(block_in(each, part));
+    return bytes;
 }
 
-// MPI makes and frees a window on all nodes together, even on those that hold none of it.
-static cl_int create_window(cl_mem buffer)
+static bool hosts_have_room(cl_context context)
 {
-    int *ranks = calloc(buffer->part_count, sizeof *ranks);
-    if (!ranks)
-        return CL_OUT_OF_HOST_MEMORY;
-    for (size_t part = 0; part < buffer->part_count; part++)
-        ranks[part] = buffer->holders[part]->node->rank;
-
-    window_request fields = {buffer->id, buffer->size, buffer->block_size, ranks,
-                             buffer->part_count};
-    tally creation = new_tally();
-    for (size_t i = 0; i < the_platform.node_count; i++)
-        send_to_node(&the_platform.nodes[i], (request){OP_CREATE_WINDOW, .window = fields},
-                     &creation.listener);
-    free(ranks);
-    cl_int status = await_tally(&creation); // the nodes agree on it among themselves
-    buffer->has_window = status == CL_SUCCESS;
-    return status;
+    for (size_t part = 0; part < context->part_count; part++)
+        if (bytes_on_host(context->holders[part]->node) >= context->holders[part]->node->memory)
+            return false;
+    return true;
 }
 
-void free_window(cl_mem buffer)
+// Takes `bytes` of the buffer from `host`, which points to the first of them.
+static void send_to_blocks(listener *told, cl_mem buffer, range bytes, const char *host)
 {
-    for (size_t i = 0; buffer->has_window && i < the_platform.node_count; i++)
-        send_to_node(&the_platform.nodes[i], (request){OP_FREE_WINDOW, .object = buffer->id}, NULL);
-    free(buffer->holders);
-}
-
-static cl_int write_contents(cl_mem buffer, const void *contents)
-{
-    tally writing = new_tally();
-    layout all = contiguous(0, buffer->size);
-    transfer(&writing.listener, (place){.host = (char *)contents, .shape = all},
-             (place){.whole = buffer, .shape = all});
-    return await_tally(&writing);
+    for (size_t part = 0; part < buffer->context->part_count; part++) {
+        range in_block = intersect(bytes, block_in(buffer, part));
+        range_set sent = ranges_view(&in_block);
+        move_bytes(&(courier){.told = told}, (place){.host = (char *)host, .shift = -bytes.begin},
+                   place_of(buffer, home_in(buffer, part)), &sent);
+        record_write(buffer, home_in(buffer, part), &sent);
+    }
 }
 
 cl_mem create_distributed_buffer(cl_context context, cl_mem_flags flags, size_t size,
@@ -86,56 +72,95 @@ cl_mem create_distributed_buffer(cl_context context, cl_mem_flags flags, size_t 
     if (!buffer)
         return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
     buffer->granule = granule ? granule : DEFAULT_GRANULE;
-    buffer->part_count = part_count(context);
-    buffer->block_size = block_size(size, buffer->granule, buffer->part_count);
-    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): a context has at least one node
-    buffer->holders = calloc(buffer->part_count, sizeof(cl_device_id));
-    if (!buffer->holders)
-        return deliver_object(buffer, CL_OUT_OF_HOST_MEMORY, status_out);
-    for (size_t i = 0; i < context->device_count; i++)
-        buffer->holders[part_of(context, context->devices[i])] = context->devices[i];
+    LIST_INSERT_HEAD(&distributed_buffers, buffer, among_distributed);
+    if (!hosts_have_room(context))
+        return deliver_object(buffer, CL_MEM_OBJECT_ALLOCATION_FAILURE, status_out);
 
-    status = create_window(buffer);
-    if (status == CL_SUCCESS && contents)
-        status = write_contents(buffer, contents);
-    return deliver_object(buffer, status, status_out);
+    for (size_t part = 0; part < context->part_count; part++) // as zeros
+        ranges_add(&home_in(buffer, part)->current, block_in(buffer, part));
+    tally writing = new_tally();
+    if (contents)
+        send_to_blocks(&writing.listener, buffer, (range){0, size}, contents);
+    return deliver_object(buffer, await_tally(&writing), status_out);
 }
 
 cl_int give_parts(info_out out, cl_mem buffer)
 {
-    cl_mem_part_oclab *parts = calloc(buffer->part_count + 1, sizeof *parts);
+    cl_context context = buffer->context;
+    cl_mem_part_oclab *parts = calloc(context->part_count, sizeof *parts);
     if (!parts)
         return CL_OUT_OF_HOST_MEMORY;
     size_t count = 0;
-    for (; count < buffer->part_count && count * buffer->block_size < buffer->size; count++) {
-        range block = block_of(buffer->size, buffer->block_size, count);
+    for (; is_distributed(buffer) && count < context->part_count; count++) {
+        range block = block_in(buffer, count);
+        if (range_size(block) == 0)
+            break;
         parts[count] = (cl_mem_part_oclab){block.begin, range_size(block),
-                                           node_number(buffer->holders[count]->node)};
+                                           node_number(context->holders[count]->node)};
     }
     cl_int status = give_bytes(out, parts, count * sizeof *parts);
     free(parts);
     return status;
 }
 
-place first_block(place wide)
+void read_scattered(command *reader)
 {
-    cl_mem buffer = wide.whole;
-    size_t part = wide.shape.offset / buffer->block_size;
-    range bytes =
-        intersect(layout_row(wide.shape, 0), block_of(buffer->size, buffer->block_size, part));
-    return (place){buffer->holders[part], buffer, NULL, contiguous(bytes.begin, range_size(bytes))};
+    buffer_access read = reader->accesses[0];
+    place target = {.host = reader->host, .shift = reader->host_shape.offset - read.bytes.begin};
+    SCOPED_SET wanted = {0};
+    ranges_add(&wanted, read.bytes);
+    fetch_bytes(&(courier){.told = &reader->listener}, read.buffer->whole, &wanted, target);
+    for (size_t i = 0; i < wanted.count; i++) // which nobody has written
+        memset(target.host + (wanted.ranges[i].begin + target.shift), 0,
+               range_size(wanted.ranges[i]));
 }
 
-void fill_window(command *filler)
+void write_blocks(command *writer)
+{
+    send_to_blocks(&writer->listener, writer->accesses[0].buffer, writer->accesses[0].bytes,
+                   writer->host + writer->host_shape.offset);
+}
+
+void fill_blocks(command *filler)
 {
     cl_mem buffer = filler->accesses[0].buffer;
-    for (size_t part = 0; part < buffer->part_count; part++) {
-        range bytes =
-            intersect(filler->accesses[0].bytes, block_of(buffer->size, buffer->block_size, part));
-        if (range_size(bytes) == 0)
+    for (size_t part = 0; part < buffer->context->part_count; part++) {
+        range bytes = intersect(filler->accesses[0].bytes, block_in(buffer, part));
+        range_set filled = ranges_view(&bytes);
+        if (filled.count == 0)
             continue;
-        fill_window_request fields = {buffer->id, bytes, filler->pattern};
-        send_request(buffer->holders[part], (request){OP_FILL_WINDOW, .fill_window = fields},
-                     &filler->listener);
+        place home = place_of(buffer, home_in(buffer, part));
+        fill_request fields = {.target = {home.buffer, contiguous(bytes.begin, range_size(bytes))},
+                               .pattern = filler->pattern};
+        send_request(home.device, (request){OP_FILL_HOME, .fill = fields}, &filler->listener);
+        record_write(buffer, home_in(buffer, part), &filled);
     }
+}
+
+// Copies the part of the command that ends up in `bytes` of the target.
+static void copy_into(command *copier, replica *writer, range bytes)
+{
+    buffer_access source = copier->accesses[0], target = copier->accesses[1];
+    size_t shift = target.bytes.begin - source.bytes.begin;
+    range_set written = ranges_view(&bytes);
+    if (written.count == 0)
+        return;
+    SCOPED_SET wanted = {0};
+    ranges_add(&wanted, (range){bytes.begin - shift, bytes.end - shift});
+    place end = place_of(target.buffer->whole, writer);
+    end.shift += shift;
+    fetch_bytes(&(courier){.told = &copier->listener}, source.buffer->whole, &wanted, end);
+    record_write(target.buffer->whole, writer, &written);
+}
+
+void copy_scattered(command *copier)
+{
+    cl_mem target = copier->accesses[1].buffer->whole;
+    range bytes = copier->accesses[1].bytes;
+    if (!is_distributed(target)) {
+        copy_into(copier, replica_on(target, copier->queue->device), bytes);
+        return;
+    }
+    for (size_t part = 0; part < target->context->part_count; part++)
+        copy_into(copier, home_in(target, part), intersect(bytes, block_in(target, part)));
 }

@@ -1,5 +1,6 @@
-// Distributed buffers. Each node of the context holds one block, and a block's number is called its
-// part. Nothing here tracks copies, because the blocks are always current between commands.
+// Distributed buffers. One is cut into a block for each node of the context, and what the application
+// writes goes to the homes of those blocks. From there, launches take the bytes to the devices that
+// need them, where they stay: see slices.h.
 #ifndef ICD_DISTRIBUTED_BUFFER_H
 #define ICD_DISTRIBUTED_BUFFER_H
 
@@ -9,16 +10,20 @@
 cl_mem CL_API_CALL create_distributed_buffer(cl_context context, cl_mem_flags flags, size_t size,
                                              size_t granule, const void *contents,
                                              cl_int *status_out);
-void free_window(cl_mem buffer);
+void forget_distributed_buffer(cl_mem buffer);
 cl_int give_parts(info_out out, cl_mem buffer);
 
-size_t part_of(cl_context context, cl_device_id device);
-size_t part_count(cl_context context);
+// Follow among_distributed for the others.
+cl_mem first_distributed_buffer(void);
 
-// A command's `run`.
-void fill_window(command *filler);
+// The blocks of all distributed buffers on the machine of this node.
+size_t bytes_on_host(const node *neighbour);
 
-// Narrows a contiguous place in a distributed buffer to the block in which it starts.
-place first_block(place wide);
+// Each is a command's `run`. The first reads from whoever has the bytes, which suits any buffer
+// that split launches leave scattered. A copy reads its first access, and writes its second.
+void read_scattered(command *reader);
+void write_blocks(command *writer);
+void fill_blocks(command *filler);
+void copy_scattered(command *copier);
 
 #endif

@@ -1,7 +1,8 @@
 #include "history.h"
 
-#include "distributed_buffer.h"
+#include "core/guest.h"
 #include "door.h"
+#include "split_kernel.h"
 #include <math.h>
 #include <string.h>
 
@@ -20,13 +21,60 @@ history *new_history(cl_kernel kernel)
         free_history(past);
         return NULL;
     }
-    for (size_t i = 0; i < past->device_count; i++) {
-        past->devices[i] = context->devices[i];
-        past->models[i].part = part_of(context, context->devices[i]);
-    }
+    memcpy(past->devices, context->devices, past->device_count * sizeof *past->devices);
     if (getenv(REPORT_VARIABLE))
         add_report(past);
     return past;
+}
+
+static double items_per_slab(const nd_range *whole)
+{
+    return (double)whole->global[0] * (double)whole->global[1] * (double)whole->global[2] /
+           (double)slab_count(whole);
+}
+
+cost_map *costs_for(history *past, const nd_range *whole)
+{
+    if (!past->costs.has_any)
+        costs_reset(&past->costs, slab_count(whole));
+    else if (memcmp(&past->last_whole, whole, sizeof *whole) != 0)
+        costs_reshape(&past->costs, slab_count(whole),
+                      items_per_slab(whole) / items_per_slab(&past->last_whole));
+    past->last_whole = *whole;
+    return &past->costs;
+}
+
+void note_unshared(cl_kernel kernel, const char *reason)
+{
+    cl_context context = kernel->program->context;
+    history *past = kernel->split ? kernel->split->past : NULL;
+    if (past && past->unsplit_count++ == 0)
+        replace_text(&past->why_unsplit, reason);
+    if (context->is_spread || context->device_count == 1 || kernel->was_explained)
+        return;
+    kernel->was_explained = true;
+    char *text = format_text("kernel %s runs on one device, because %s", kernel->name, reason);
+    if (text)
+        tell_application(context, text);
+    free(text);
+}
+
+void note_narrow_range(history *past, const memory_access *made)
+{
+    if (past->too_far.size == 0)
+        past->too_far = *made;
+}
+
+void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved)
+{
+    past->last_plan = (schedule){plan->policy, plan->bytes_per_slab, &past->costs, past->models, 1, 0};
+    past->last_bytes_moved = bytes_moved;
+    past->launch_count++;
+    // It may have been sent while earlier launches were still running.
+    static double last_end;
+    past->last_seconds = oclab_since(fmax(start, last_end));
+    past->seconds += past->last_seconds;
+    last_end = oclab_now();
 }
 
 void record_chunk(history *past, size_t device, const nd_range *whole, const cl_chunk_oclab *ran)
@@ -58,6 +106,7 @@ void free_history(history *past)
     if (!past || past->is_reported)
         return;
     free(past->kernel_name);
+    free(past->why_unsplit);
     free(past->devices);
     free(past->models);
     free(past->totals);

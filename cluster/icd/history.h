@@ -4,6 +4,7 @@
 
 #include "kernel.h"
 #include "schedule.h"
+#include "shape.h"
 #include <sys/queue.h>
 
 enum { REPORT_COLUMNS = 64 };
@@ -18,7 +19,9 @@ typedef struct history {
     STAILQ_ENTRY(history) among_reports;
     bool is_reported; // and so outlives its kernel
     char *kernel_name;
-    const char *why_unsplit;
+    char *why_unsplit; // the first reason that a launch had
+    size_t unsplit_count;
+    memory_access too_far; // the first that goes outside its declared range; its size is 0 if none
 
     size_t device_count;
     device_model *models; // by the context's devices, like the next two
@@ -26,17 +29,25 @@ typedef struct history {
     device_totals *totals;
 
     cost_map costs;
-    launch_shape last_shape;
-    schedule_policy last_policy;
+    nd_range last_whole; // which the costs are about
+    schedule last_plan;
     size_t last_runners[REPORT_COLUMNS]; // the device that ran each stretch of the last launch
-    size_t launch_count;
+    size_t launch_count, last_bytes_moved;
     double seconds, last_seconds, error_seconds;
 } history;
 
 // NULL if there is no memory.
 history *new_history(cl_kernel kernel);
 
+// What is known of a launch with this shape.
+cost_map *costs_for(history *past, const nd_range *whole);
+
+// For the report. A program that asked for a spanning queue is also told, once for each kernel.
+void note_unshared(cl_kernel kernel, const char *reason);
+
 void record_chunk(history *past, size_t device, const nd_range *whole, const cl_chunk_oclab *ran);
+void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved);
+void note_narrow_range(history *past, const memory_access *made);
 void free_history(history *past);
 
 // report.c

@@ -112,7 +112,7 @@ cl_kernel create_on_devices(cl_program program, const char *name, size_t length,
 static cl_kernel create_kernel(cl_program program, const char *name, size_t length, cl_int *status)
 {
     cl_kernel kernel = create_on_devices(program, name, length, status);
-    return kernel ? deliver_object(kernel, find_range_kernel(kernel), status) : NULL;
+    return kernel ? deliver_object(kernel, find_split_kernel(kernel), status) : NULL;
 }
 
 static cl_int check_program(cl_program program)
@@ -193,8 +193,7 @@ static cl_int set_value(cl_kernel kernel, cl_uint index, const void *value, size
 bool may_take(cl_kernel kernel, size_t index, cl_mem buffer)
 {
     return is_live_buffer(buffer) && buffer->context == kernel->program->context &&
-           (!is_distributed(buffer) ||
-            (kernel->split && is_distributed_role(kernel->split->roles[index])));
+           (!is_distributed(buffer) || is_distributed_role(role_of(kernel, index)));
 }
 
 static cl_int set_buffer(cl_kernel kernel, cl_uint index, const cl_mem *value, size_t size)
@@ -290,6 +289,15 @@ cl_ulong local_bytes_needed(cl_kernel kernel, const kernel_limits *limits)
     return total;
 }
 
+size_t largest_common_group(cl_kernel kernel)
+{
+    size_t largest = SIZE_MAX;
+    for (size_t i = 0; i < kernel->program->device_count; i++)
+        if (kernel->limits[i].group_size > 0 && kernel->limits[i].group_size < largest)
+            largest = kernel->limits[i].group_size;
+    return largest;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info query, size_t capacity, void *value,
                                 size_t *size)
@@ -298,14 +306,15 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     info_out out = {capacity, value, size};
     if (!is(kernel, KERNEL))
         return CL_INVALID_KERNEL;
-    if (!device && kernel->program->device_count == 1)
+    bool is_spread = kernel->program->context->is_spread;
+    if (!device && (kernel->program->device_count == 1 || is_spread))
         device = kernel->informant;
     const kernel_limits *limits = limits_on(kernel, device);
     if (!limits)
         return CL_INVALID_DEVICE;
     switch (query) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return GIVE(out, size_t, limits->group_size);
+        return GIVE(out, size_t, is_spread ? largest_common_group(kernel) : limits->group_size);
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return give_bytes(out, limits->required_group, sizeof limits->required_group);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:

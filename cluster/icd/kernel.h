@@ -21,13 +21,15 @@ struct _cl_kernel {
     cl_device_id informant; // one device that has it, and answers questions about it
     kernel_argument *arguments;
     size_t argument_count;
-    struct split_kernel *split; // NULL unless it has a __distributed parameter
+    struct split_kernel *split; // NULL unless it runs in chunks
+    bool was_explained;         // the application has been told why it stays on one device
 };
 
 // Makes the kernel whose name is the first `length` characters of `name`.
 cl_kernel create_on_devices(cl_program program, const char *name, size_t length, cl_int *status);
 
 const kernel_limits *limits_on(cl_kernel kernel, cl_device_id device); // NULL if not built there
+size_t largest_common_group(cl_kernel kernel);                          // on all its devices
 bool may_take(cl_kernel kernel, size_t index, cl_mem buffer);
 cl_ulong local_bytes_needed(cl_kernel kernel, const kernel_limits *limits);
 

@@ -111,13 +111,15 @@ static cl_int launch_kernel(enqueue_call call, cl_command_type type, cl_kernel k
         return CL_OUT_OF_HOST_MEMORY;
     }
     made->kernel = retain(kernel);
+    if (spans_context(call.queue))
+        note_unshared(kernel, "it has no __distributed parameter");
     for (size_t i = 0; i < count; i++) {
         const kernel_argument *argument = &kernel->arguments[i];
         arguments[i] = argument_for(device, argument);
         if (argument->buffer)
             add_access(made, argument->buffer, 0, argument->buffer->size, mode_of(argument));
     }
-    launch_request fields = {call.queue->id, kernel->id, *launch, arguments, count};
+    launch_request fields = {call.queue->id, kernel->id, *launch, arguments, .argument_count = count};
     make_native(made, (request){OP_LAUNCH, .launch = fields});
     free(arguments);
     return submit(made, call);

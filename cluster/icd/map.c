@@ -41,13 +41,6 @@ static command *new_exchange(enqueue_call call, cl_command_type type, cl_mem buf
     return made;
 }
 
-// Programs map new buffers just to get pinned memory, and there is nothing to read then.
-static void download_if_written(command *reader)
-{
-    if (has_contents(reader->accesses[0].buffer->whole, reader->accesses[0].bytes))
-        download(reader);
-}
-
 static cl_int check_map(enqueue_call call, cl_mem buffer, cl_map_flags flags, size_t offset,
                         size_t size)
 {
@@ -88,7 +81,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
         return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
     }
     *added = (mapping){.offset = offset, .size = size, .is_written = flags != CL_MAP_READ};
-    made->run = download_if_written;
+    make_exchange(made, false);
 
     retain(buffer); // a blocking call lets other threads in
     status = submit(made, call);
@@ -121,7 +114,8 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *addr
                                  found->is_written ? found->size : 0, OVERWRITES);
     if (!made)
         return CL_OUT_OF_HOST_MEMORY;
-    made->run = found->is_written ? upload : NULL;
+    if (found->is_written)
+        make_exchange(made, true);
     status = submit(made, call);
     if (status == CL_SUCCESS) {
         LIST_REMOVE(found, entry);

@@ -8,7 +8,7 @@
 #include "grow.h"
 #include "launcher.h"
 #include "link.h"
-#include <string.h>
+#include "spread.h"
 
 struct _cl_platform_id the_platform = {.base = {&dispatch_table, PLATFORM, 1, NULL}};
 static enum { NOT_STARTED, STARTING, STARTED } nodes_state;
@@ -17,6 +17,7 @@ static cl_int add_node(node *added, reply *heard)
 {
     static size_t capacity;
     added->name = heard->directory.host ? heard->directory.host : "";
+    added->memory = heard->directory.host_memory;
     added->directory = message_move(&heard->storage);
     for (cl_uint i = 0; i < heard->directory.device_count; i++) {
         cl_device_id *devices =
@@ -61,6 +62,8 @@ static cl_int start_nodes(void)
     cl_int status = open_connection();
     if (status == CL_SUCCESS)
         status = gather_directories();
+    if (status == CL_SUCCESS)
+        status = make_spread_device();
     if (status == CL_SUCCESS)
         report_joined();
     else
@@ -174,8 +177,9 @@ static cl_int list_devices(cl_platform_id platform, const cl_uint *only, cl_devi
         return CL_INVALID_VALUE;
 
     cl_uint found = 0;
-    for (size_t i = 0; i < the_platform.device_count; i++) {
-        cl_device_id device = the_platform.devices[i];
+    for (size_t i = 0; i < (the_platform.spread_device ? 1 : the_platform.device_count); i++) {
+        cl_device_id device =
+            the_platform.spread_device ? the_platform.spread_device : the_platform.devices[i];
         if (!is_wanted(device, only, type))
             continue;
         if (devices && found < capacity)

@@ -4,15 +4,18 @@
 //   core/                  handles, reference counts, queries and dispatch, as any driver has them
 //   device, context, ...   one OpenCL object each, and the calls that make it and ask about it
 //   command, progress      what a clEnqueue call makes, and when that starts and ends
-//   residency              which device has which bytes of a buffer
+//   residency, moves       who has which bytes of a buffer, and moving them
 //   requests, connection   talking to the nodes
-//   distributed_buffer, split_*   distributed memory
+//   split_*                one launch on many devices
+//   distributed_buffer, slices   buffers that need not fit on one device
+//   spread                 many devices that pass for one
 #ifndef ICD_PLATFORM_H
 #define ICD_PLATFORM_H
 
 #include "core/object.h"
 #include "message.h"
 #include <oclab/cl_cluster.h>
+#include <string.h>
 
 #define CLUSTER_EXTENSIONS "cl_oclab_cluster cl_oclab_distributed"
 
@@ -22,6 +25,7 @@
 typedef struct {
     const char *name;
     int rank;
+    size_t memory; // of its host
     message directory; // which the name and the devices' properties point into
 } node;
 
@@ -30,6 +34,7 @@ struct _cl_platform_id {
     node *nodes;
     cl_device_id *devices;
     size_t node_count, device_count;
+    cl_device_id spread_device; // NULL without --spread
 };
 
 extern struct _cl_platform_id the_platform;
@@ -38,6 +43,11 @@ extern struct _cl_platform_id the_platform;
 static inline cl_uint node_number(const node *counted)
 {
     return (cl_uint)(counted - the_platform.nodes);
+}
+
+static inline bool share_host(const node *a, const node *b)
+{
+    return strcmp(a->name, b->name) == 0;
 }
 
 #endif

@@ -74,21 +74,58 @@ static cl_int fail_with_log(program_build *build, const char *log, cl_int status
     return replace_text(&build->log, log) ? status : CL_OUT_OF_HOST_MEMORY;
 }
 
-cl_int preprocess(const char *source, program_build *build, preprocess_reply *result)
+bool is_translated(const program_build *build)
 {
-    *result = (preprocess_reply){.is_ordinary = true};
-    preprocess_request asked = {source, build->options,
-                                device_property(build->device, CL_DEVICE_EXTENSIONS).bytes,
-                                getenv(CHECK_VARIABLE) != NULL};
-    if (may_use_extension(source, build->options) && !ask_preprocessor(asked, result))
+    return build->translation.code && !build->translation.is_ordinary;
+}
+
+void forget_translation(program_build *build)
+{
+    message_free(&build->translation.storage);
+    build->translation = (preprocess_reply){0};
+}
+
+cl_int keep_translation(program_build *build, blob packed)
+{
+    preprocess_reply *kept = &build->translation;
+    forget_translation(build);
+    put_bytes(&kept->storage, packed.bytes, packed.size);
+    cl_int if_wrong = kept->storage.is_broken ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY;
+    kept->storage.is_incoming = true;
+    carry_preprocess_reply(&kept->storage, kept);
+    if (was_well_formed(&kept->storage) && is_translated(build) && kept->options)
+        return CL_SUCCESS;
+    forget_translation(build);
+    return if_wrong;
+}
+
+static cl_int copy_translation(program_build *build, program_build *original)
+{
+    message packed = {0};
+    carry_preprocess_reply(&packed, &original->translation);
+    cl_int status = packed.is_broken ? CL_OUT_OF_HOST_MEMORY
+                                     : keep_translation(build, (blob){packed.bytes, packed.size});
+    message_free(&packed);
+    return status;
+}
+
+cl_int preprocess(cl_program program, program_build *build, program_build *earlier)
+{
+    preprocess_request asked = {program->source, build->options, extensions_of(program, build),
+                                getenv(CHECK_VARIABLE) != NULL, program->context->is_spread};
+    forget_translation(build);
+    if (earlier && earlier->translation.storage.bytes && !earlier->translation.error &&
+        strcmp(extensions_of(program, earlier), asked.extensions) == 0)
+        return is_translated(earlier) ? copy_translation(build, earlier) : CL_SUCCESS;
+
+    if (!asked.spreads && !may_use_extension(asked.source, asked.options))
+        return CL_SUCCESS;
+    if (!ask_preprocessor(asked, &build->translation)) {
+        forget_translation(build);
         return fail_with_log(build, "error: cannot run oclab-preprocess to its end\n",
                              CL_OUT_OF_HOST_MEMORY);
-
-    if (result->is_ordinary) {
-        result->code = source;
-        result->options = build->options;
-    } else if (result->error) {
-        return fail_with_log(build, result->error, CL_BUILD_PROGRAM_FAILURE);
     }
+    if (!build->translation.is_ordinary && build->translation.error)
+        return fail_with_log(build, build->translation.error, CL_BUILD_PROGRAM_FAILURE);
     return CL_SUCCESS;
 }

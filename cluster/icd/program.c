@@ -1,8 +1,10 @@
 #include "program.h"
 
+#include "binary.h"
 #include "core/info.h"
 #include "core/lock.h"
 #include "ids.h"
+#include "preprocess.h"
 #include "requests.h"
 #include <string.h>
 
@@ -16,6 +18,7 @@ static void destroy_program(void *self)
         free(build->log);
         free(build->kernel_names);
         free(build->range_kernel_names);
+        forget_translation(build);
     }
     free_id(program->id);
     free(program->builds);
@@ -25,6 +28,10 @@ static void destroy_program(void *self)
 
 cl_program new_program(cl_context context, const cl_device_id *devices, size_t count)
 {
+    if (context->is_spread) {
+        devices = context->devices;
+        count = context->device_count;
+    }
     program_build *builds = calloc(count, sizeof *builds);
     cl_program program = builds ? new_object(sizeof *program, PROGRAM, destroy_program) : NULL;
     if (!program) {
@@ -43,10 +50,17 @@ cl_program new_program(cl_context context, const cl_device_id *devices, size_t c
 
 program_build *build_for(cl_program program, cl_device_id device)
 {
+    device = real_device(program->context, device);
     for (size_t i = 0; i < program->device_count; i++)
         if (program->builds[i].device == device)
             return &program->builds[i];
     return NULL;
+}
+
+const char *extensions_of(cl_program program, const program_build *build)
+{
+    return device_property(shown_device(program->context, build->device), CL_DEVICE_EXTENSIONS)
+        .bytes;
 }
 
 bool is_executable(const program_build *build)
@@ -90,71 +104,24 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return with_status(program, CL_SUCCESS, status_out);
 }
 
-static cl_int load_binary(cl_program program, cl_device_id device, const void *binary, size_t size)
+static size_t count_shown_devices(cl_program program)
 {
-    if (!binary || size == 0)
-        return CL_INVALID_VALUE;
-    answer loaded;
-    cl_int status =
-        ask(device, (request){OP_LOAD_BINARY, .binary = {program->id, {binary, size}}}, &loaded);
-    if (status == CL_SUCCESS)
-        build_for(program, device)->binary_type = loaded.reply.build.binary_type;
-    free_answer(&loaded);
-    return status;
-}
-
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
-                                     const size_t *sizes, const unsigned char **binaries,
-                                     cl_int *statuses, cl_int *status_out)
-{
-    LOCKED;
-    cl_int status = check_device_list(context, devices, count);
-    if (status != CL_SUCCESS || count == 0 || !sizes || !binaries)
-        return with_status(NULL, first_failure(status, CL_INVALID_VALUE), status_out);
-
-    cl_program program = new_program(context, devices, count);
-    if (!program)
-        return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
-    for (cl_uint i = 0; i < count; i++) {
-        cl_int loaded = load_binary(program, devices[i], binaries[i], sizes[i]);
-        if (statuses)
-            statuses[i] = loaded;
-        status = first_failure(status, loaded);
-    }
-    return deliver_object(program, status, status_out);
-}
-
-// A binary is the one that the device's own driver made. `target` may be NULL.
-static cl_int fetch_binary(cl_program program, const program_build *build, unsigned char *target,
-                           size_t *size)
-{
-    *size = 0;
-    if (build->binary_type == CL_PROGRAM_BINARY_TYPE_NONE)
-        return CL_SUCCESS;
-    answer fetched;
-    cl_int status = ask(build->device, (request){OP_GET_BINARY, .object = program->id}, &fetched);
-    blob binary = fetched.reply.value;
-    if (target && binary.size > 0)
-        memcpy(target, binary.bytes, binary.size);
-    *size = binary.size;
-    free_answer(&fetched);
-    // A driver that refuses has no binary to give, and a size of 0 says so.
-    return status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ? status : CL_SUCCESS;
+    return program->context->is_spread ? 1 : program->device_count;
 }
 
 static cl_int give_for_each_device(info_out out, cl_program program, cl_program_info query)
 {
-    size_t size = program->device_count * sizeof(void *);
+    size_t count = count_shown_devices(program), size = count * sizeof(void *);
     if (out.value && out.capacity < size)
         return CL_INVALID_VALUE;
     if (out.size)
         *out.size = size;
     cl_int status = CL_SUCCESS;
-    for (size_t i = 0; out.value && i < program->device_count && status == CL_SUCCESS; i++) {
-        const program_build *build = &program->builds[i];
+    for (size_t i = 0; out.value && i < count && status == CL_SUCCESS; i++) {
+        program_build *build = &program->builds[i];
         size_t unused;
         if (query == CL_PROGRAM_DEVICES)
-            ((cl_device_id *)out.value)[i] = build->device;
+            ((cl_device_id *)out.value)[i] = shown_device(program->context, build->device);
         else if (query == CL_PROGRAM_BINARY_SIZES)
             status = fetch_binary(program, build, NULL, &((size_t *)out.value)[i]);
         else
@@ -188,7 +155,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info query, size_t capaci
     case CL_PROGRAM_CONTEXT:
         return GIVE(out, cl_context, program->context);
     case CL_PROGRAM_NUM_DEVICES:
-        return GIVE(out, cl_uint, (cl_uint)program->device_count);
+        return GIVE(out, cl_uint, (cl_uint)count_shown_devices(program));
     case CL_PROGRAM_SOURCE:
         return give_text(out, program->source);
     case CL_PROGRAM_DEVICES:

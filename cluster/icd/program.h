@@ -3,6 +3,7 @@
 #define ICD_PROGRAM_H
 
 #include "context.h"
+#include "preprocessing.h"
 
 // A program as one device has it.
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     cl_program_binary_type binary_type;
     char *options, *log;
     char *kernel_names, *range_kernel_names; // with semicolons between
+    preprocess_reply translation;            // see preprocess.h
 } program_build;
 
 struct _cl_program {
@@ -30,6 +32,9 @@ cl_program new_program(cl_context context, const cl_device_id *devices, size_t c
 // Both give NULL if there is none.
 program_build *build_for(cl_program program, cl_device_id device);
 const program_build *first_executable(cl_program program);
+
+// Those that the application is told of.
+const char *extensions_of(cl_program program, const program_build *build);
 
 bool is_executable(const program_build *build);
 size_t count_kernels(const program_build *build);

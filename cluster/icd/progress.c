@@ -1,9 +1,10 @@
 #include "progress.h"
 
 #include "connection.h"
-#include "residency.h"
+#include "split_launch.h"
 
-enum { MAX_IN_FLIGHT = 64 }; // commands that one queue may have started at once
+// Commands that one queue may have started at once. A split launch holds memory on the nodes.
+enum { MAX_IN_FLIGHT = 64, MAX_SPLIT_IN_FLIGHT = 16 };
 
 static LIST_HEAD(, _cl_command_queue) busy_queues;
 static LIST_HEAD(, command) active; // started, and not yet ended
@@ -36,20 +37,52 @@ bool commands_are_active(void)
     return !LIST_EMPTY(&active);
 }
 
+static bool is_all_sent(const command *started)
+{
+    return started->state == RUNNING && (started->is_native || started->split) &&
+           !started->has_chunks_left;
+}
+
+// A node does all but kernels through the whole buffer, and OpenCL leaves it undefined to use that
+// while a kernel uses one of its sub-buffers.
+static bool meets_sub_buffer(const command *launch, buffer_access argument, const command *other,
+                             buffer_access access)
+{
+    bool is_just_a_kernel = other->kernel && other->queue->device == launch->queue->device &&
+                            !lacks_bytes(other, access);
+    return launch->kernel && argument.buffer != argument.buffer->whole && !is_just_a_kernel &&
+           (other->moves_own_bytes || reaches_device(other, access, launch->queue->device));
+}
+
+static bool accesses_conflict(const command *running, buffer_access a, const command *next,
+                              buffer_access b)
+{
+    if (a.buffer->whole != b.buffer->whole)
+        return false;
+    if (running->split || next->split) // which moves any of its bytes, even to read them
+        return true;
+    bool either_writes = a.mode != READS || b.mode != READS;
+    if (overlap(a.bytes, b.bytes) && (running->state == GATHERING || either_writes))
+        return true;
+    return meets_sub_buffer(running, a, next, b) || meets_sub_buffer(next, b, running, a);
+}
+
 // Two commands that use the same bytes take turns if either changes them or is moving them, even
 // if no event orders them. That keeps the record of who has which bytes true.
 static bool conflict(const command *running, const command *next)
 {
-    bool is_gathering = running->state == GATHERING;
-    if (running->is_native && next->is_native && !is_gathering &&
-        running->queue->device == next->queue->device)
-        return false; // that is between them and their device
+    if (running->split && next->split) // the lanes keep them in order
+        return !is_all_sent(running);
+    bool is_left_to_device = running->is_native && next->is_native && is_all_sent(running) &&
+                             running->queue->device == next->queue->device;
 
     for (size_t i = 0; i < running->access_count; i++) {
         for (size_t j = 0; j < next->access_count; j++) {
             buffer_access a = running->accesses[i], b = next->accesses[j];
-            if (a.buffer->whole == b.buffer->whole && overlap(a.bytes, b.bytes) &&
-                (is_gathering || a.mode != READS || b.mode != READS))
+            bool has_parts = a.buffer != a.buffer->whole || b.buffer != b.buffer->whole;
+            bool is_in_line = running->queue == next->queue && !lacks_bytes(next, b);
+            if (!(is_left_to_device && (!has_parts || is_in_line)) &&
+                accesses_conflict(running, a, next, b))
                 return true;
         }
     }
@@ -73,9 +106,11 @@ static bool has_its_turn(const command *next, cl_int waited)
 {
     if (next == TAILQ_FIRST(&next->queue->commands))
         return true;
-    if (is_in_order(next->queue)) // the device's own queue will keep it behind the earlier ones
-        return next->is_native && waited == CL_COMPLETE;
-    return !next->follows_all;
+    if (!is_in_order(next->queue))
+        return !next->follows_all;
+    // The device's own queue, or else the lanes, will keep it behind earlier ones of its kind.
+    const command *first = TAILQ_FIRST(&next->queue->commands);
+    return waited == CL_COMPLETE && (first->split ? next->split != NULL : next->is_native);
 }
 
 static void try_to_start(command *next)
@@ -117,11 +152,15 @@ static void run(command *gathered)
 static void stamp_times(const command *ended)
 {
     cl_event event = ended->event;
-    cl_ulong duration = ended->is_native ? ended->took.ran : nanoseconds_now() - event->started;
     event->started += ended->took.waited;
     if (is_in_order(ended->queue) && event->started < ended->queue->last_end)
         event->started = ended->queue->last_end; // the requests took unequal times to arrive
-    ended->queue->last_end = event->ended = event->started + duration;
+    cl_ulong now = nanoseconds_now();
+    if (ended->is_native)
+        event->ended = event->started + ended->took.ran;
+    else
+        event->ended = now > event->started ? now : event->started;
+    ended->queue->last_end = event->ended;
 }
 
 static void report_failure(command *failed)
@@ -158,7 +197,7 @@ static void end(command *ended)
 static bool holds_up_the_rest(const command *unfinished)
 {
     if (is_in_order(unfinished->queue))
-        return !unfinished->is_native || unfinished->state != RUNNING;
+        return !is_all_sent(unfinished);
     return unfinished->event->type == CL_COMMAND_BARRIER;
 }
 
@@ -188,7 +227,16 @@ void wake_parked_commands(cl_event ended)
 
 static bool is_idle(const command *started)
 {
-    return started->listener.replies_due == 0 && !started->has_chunks_left;
+    return started->listener.replies_due == 0 && !started->has_chunks_left &&
+           !(started->split && awaits_replies(started->split));
+}
+
+// A split launch may be done before an earlier one that had other devices.
+static bool may_end(const command *started)
+{
+    bool keeps_order = started->split && is_in_order(started->queue);
+    return started->state == RUNNING && is_idle(started) &&
+           (!keeps_order || started == TAILQ_FIRST(&started->queue->commands));
 }
 
 // True if it did something that may let another command start.
@@ -206,14 +254,14 @@ static bool advance_queue(cl_command_queue queue)
             run(current);
             changed = true;
         }
-        if (current->state == RUNNING && is_idle(current)) {
+        if (may_end(current)) {
             end(current);
             changed = true;
             continue;
         }
         if (current->state != WAITING)
             in_flight++;
-        if (holds_up_the_rest(current) || in_flight == MAX_IN_FLIGHT)
+        if (holds_up_the_rest(current) || in_flight >= (current->split ? MAX_SPLIT_IN_FLIGHT : MAX_IN_FLIGHT))
             break;
     }
     return changed;

@@ -32,13 +32,14 @@ static bool are_valid(cl_command_queue_properties properties)
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *status_out)
 {
-    bool spans = properties & CL_QUEUE_SPAN_CONTEXT_OCLAB;
     if (!is(context, CONTEXT))
         return with_status(NULL, CL_INVALID_CONTEXT, status_out);
     if (!context_has(context, device))
         return with_status(NULL, CL_INVALID_DEVICE, status_out);
     if (!are_valid(properties))
         return with_status(NULL, CL_INVALID_VALUE, status_out);
+    bool spans = (properties & CL_QUEUE_SPAN_CONTEXT_OCLAB) ||
+                 (context->is_spread && context->device_count > 1);
     cl_int status = spans ? measure_devices(context->devices, context->device_count) : CL_SUCCESS;
     if (status != CL_SUCCESS)
         return with_status(NULL, status, status_out);
@@ -48,7 +49,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     if (!queue)
         return with_status(NULL, CL_OUT_OF_HOST_MEMORY, status_out);
     queue->context = retain(context);
-    queue->device = device;
+    queue->device = real_device(context, device);
     queue->properties = properties;
     queue->id = new_id();
     TAILQ_INIT(&queue->commands);
@@ -78,7 +79,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info query
     case CL_QUEUE_CONTEXT:
         return GIVE(out, cl_context, queue->context);
     case CL_QUEUE_DEVICE:
-        return GIVE(out, cl_device_id, queue->device);
+        return GIVE(out, cl_device_id, shown_device(queue->context, queue->device));
     case CL_QUEUE_REFERENCE_COUNT:
         return GIVE(out, cl_uint, queue->base.references);
     case CL_QUEUE_PROPERTIES:

@@ -24,7 +24,7 @@ struct _cl_command_queue {
 
 static inline bool spans_context(cl_command_queue queue)
 {
-    return queue->properties & CL_QUEUE_SPAN_CONTEXT_OCLAB;
+    return (queue->properties & CL_QUEUE_SPAN_CONTEXT_OCLAB) || queue->context->is_spread;
 }
 
 // A command's failure that no call has returned yet, or CL_SUCCESS.

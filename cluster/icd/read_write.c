@@ -7,23 +7,36 @@
 
 static place on_device(const command *owner)
 {
-    return (place){owner->queue->device, owner->accesses[0].buffer->whole, NULL,
-                   owner->buffer_shape};
+    cl_mem whole = owner->accesses[0].buffer->whole;
+    return place_of(whole, replica_on(whole, owner->queue->device));
 }
 
-static place on_host(const command *owner)
+// Programs map new buffers just to get pinned memory, and there is nothing to read then.
+static void download(command *reader)
 {
-    return (place){.host = owner->host, .shape = owner->host_shape};
+    buffer_access read = reader->accesses[0];
+    if (reader->event->type != CL_COMMAND_MAP_BUFFER || has_contents(read.buffer->whole, read.bytes))
+        move_box(&(courier){.told = &reader->listener}, on_device(reader), reader->buffer_shape,
+                 (place){.host = reader->host}, reader->host_shape);
 }
 
-void download(command *reader)
+static void upload(command *writer)
 {
-    transfer(&reader->listener, on_device(reader), on_host(reader));
+    move_box(&(courier){.told = &writer->listener}, (place){.host = writer->host},
+             writer->host_shape, on_device(writer), writer->buffer_shape);
 }
 
-void upload(command *writer)
+void make_exchange(command *made, bool writing)
 {
-    transfer(&writer->listener, on_host(writer), on_device(writer));
+    if (made->access_count == 0) // there was no memory for it
+        return;
+    cl_mem buffer = made->accesses[0].buffer;
+    bool is_plain = is_contiguous(made->buffer_shape) && is_contiguous(made->host_shape);
+    made->moves_own_bytes = writing ? is_distributed(buffer) : is_scattered(buffer) && is_plain;
+    if (made->moves_own_bytes)
+        made->run = writing ? write_blocks : read_scattered;
+    else
+        made->run = writing ? upload : download;
 }
 
 // Adds a * b to *sum. False if that overflows.
@@ -97,10 +110,10 @@ static cl_int exchange(enqueue_call call, cl_command_type type, cl_mem buffer, l
     command *made = new_command(call, type);
     if (!made)
         return CL_OUT_OF_HOST_MEMORY;
-    made->run = writing ? upload : download;
     made->host = (char *)host;
     made->host_shape = host_shape;
     made->buffer_shape = use(made, buffer, buffer_shape, writing);
+    make_exchange(made, writing);
     return submit(made, call);
 }
 
@@ -165,17 +178,6 @@ static buffer_area use_area(command *user, cl_mem buffer, layout shape, bool wri
     return (buffer_area){name_on(buffer, user->queue->device), use(user, buffer, shape, writing)};
 }
 
-static void copy_by_transfer(command *copier)
-{
-    place ends[2];
-    for (size_t i = 0; i < 2; i++) {
-        buffer_access access = copier->accesses[i];
-        ends[i] = (place){copier->queue->device, access.buffer->whole, NULL,
-                          contiguous(access.bytes.begin, range_size(access.bytes))};
-    }
-    transfer(&copier->listener, ends[0], ends[1]);
-}
-
 static cl_int copy_distributed(enqueue_call call, cl_command_type type, cl_mem source, layout from,
                                cl_mem target, layout to)
 {
@@ -184,7 +186,8 @@ static cl_int copy_distributed(enqueue_call call, cl_command_type type, cl_mem s
     command *made = new_command(call, type);
     if (!made)
         return CL_OUT_OF_HOST_MEMORY;
-    made->run = copy_by_transfer;
+    made->run = copy_scattered;
+    made->moves_own_bytes = true;
     use(made, source, from, false);
     use(made, target, to, true);
     return submit(made, call);
@@ -255,7 +258,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     made->pattern.size = pattern_size;
     memcpy(made->pattern.bytes, pattern, pattern_size);
     if (is_distributed(buffer)) {
-        made->run = fill_window;
+        made->run = fill_blocks;
+        made->moves_own_bytes = true;
         add_access(made, buffer, offset, size, OVERWRITES);
     } else {
         buffer_area target = use_area(made, buffer, contiguous(offset, size), true);
@@ -264,7 +268,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     return submit(made, call);
 }
 
-// Gathering is all that a migration does. The host can't use a buffer, so one to it does nothing.
+// Gathering is all that a migration does. The host can't use a buffer, so one to it does nothing,
+// and neither does one of a distributed buffer.
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
                                   cl_mem_migration_flags flags, cl_uint wait_count,
                                   const cl_event *wait_list, cl_event *event)
@@ -287,6 +292,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     access_mode mode = flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? OVERWRITES : READS;
     if (!(flags & CL_MIGRATE_MEM_OBJECT_HOST))
         for (cl_uint i = 0; i < count; i++)
-            add_access(made, buffers[i], 0, buffers[i]->size, mode);
+            if (!is_distributed(buffers[i]))
+                add_access(made, buffers[i], 0, buffers[i]->size, mode);
     return submit(made, call);
 }

@@ -32,20 +32,33 @@ static void print_devices(const history *past)
                 100 * past->error_seconds / compared);
 }
 
+static void print_remarks(const history *past)
+{
+    if (past->why_unsplit && past->unsplit_count >= past->launch_count)
+        fprintf(stderr, "  not split, because %s\n", past->why_unsplit);
+    else if (past->why_unsplit)
+        fprintf(stderr, "  %zu launch%s not split, the first because %s\n", past->unsplit_count,
+                plural(past->unsplit_count, "es"), past->why_unsplit);
+    if (past->too_far.size > 0)
+        fprintf(stderr,
+                "  line %u may go outside the declared range of argument %u, so its index was "
+                "used instead\n",
+                past->too_far.line, past->too_far.parameter);
+}
+
 static void print_last_launch(history *past)
 {
     const char marks[] = "0123456789abcdefghijklmnopqrstuvwxyz";
     fputs("  last launch, by device: ", stderr);
     for (size_t i = 0; i < REPORT_COLUMNS; i++)
         fputc(marks[past->last_runners[i] % (sizeof marks - 1)], stderr);
-    fprintf(stderr, "\n  it took %.4f s\n", past->last_seconds);
+    fprintf(stderr, "\n  it took %.4f s, and moved %zu bytes\n", past->last_seconds, past->last_bytes_moved);
     if (past->models[0].latency == 0 || past->why_unsplit) // it never ran on a spanning queue
         return;
 
-    schedule measured = {past->last_policy, &past->last_shape, &past->costs, past->models, 1, 0};
     fputs("  projection, for nodes like device 0's:", stderr);
     for (size_t nodes = 1; nodes <= 64; nodes *= 2)
-        fprintf(stderr, "%s %zu: %.4f s", nodes > 1 ? "," : "", nodes, project(&measured, nodes));
+        fprintf(stderr, "%s %zu: %.4f s", nodes > 1 ? "," : "", nodes, project(&past->last_plan, nodes));
     fputc('\n', stderr);
 }
 
@@ -59,9 +72,8 @@ void print_reports(void)
             continue;
         fprintf(stderr, "kernel %s: %zu launch%s in %.3f s, %s schedule\n", past->kernel_name,
                 past->launch_count, plural(past->launch_count, "es"), past->seconds,
-                policies[past->last_policy]);
-        if (past->why_unsplit)
-            fprintf(stderr, "  not split, because %s\n", past->why_unsplit);
+                policies[past->last_plan.policy]);
+        print_remarks(past);
         print_devices(past);
         print_last_launch(past);
     }

@@ -1,158 +1,138 @@
 #include "residency.h"
 
 #include "connection.h"
-#include "distributed_buffer.h"
-#include "grow.h"
-#include "link.h"
 
-static replica *replica_on(cl_mem whole, cl_device_id device)
+// With a wrong record, later commands would silently get outdated bytes.
+void ranges_ran_out_of_memory(void)
 {
-    return &whole->replicas[index_in_context(whole->context, device)]; // NULL gives the host's
+    give_up_connection(CL_OUT_OF_HOST_MEMORY, "no memory is left to keep track of buffers");
+}
+
+replica *replica_on(cl_mem whole, cl_device_id device)
+{
+    return &whole->replicas[index_in_context(whole->context, device)];
+}
+
+replica *home_in(cl_mem whole, size_t part)
+{
+    return &whole->replicas[whole->context->device_count + 1 + part];
+}
+
+place place_of(cl_mem whole, replica *copy)
+{
+    copy->exists = true;
+    return (place){copy->device, copy->storage, {whole->id, range_size(copy->extent)}, whole->host,
+                   -copy->extent.begin};
 }
 
 buffer_name name_on(cl_mem buffer, cl_device_id device)
 {
-    replica_on(buffer->whole, device)->exists = !is_distributed(buffer);
-    return (buffer_name){buffer->whole->id, buffer->whole->size};
+    return place_of(buffer->whole, replica_on(buffer->whole, device)).buffer;
 }
 
-static void start_end(listener *told, operation direction, place here, place there, int tag)
+static size_t fetch_from(courier *carrier, cl_mem whole, replica *source, range_set *wanted,
+                         place target)
 {
-    int peer = there.device ? there.device->node->rank : APPLICATION_RANK;
-    if (!here.device) {
-        move_host_bytes(direction, peer, tag, here.host, here.shape, told);
+    if (!ranges_overlap(&source->current, wanted))
+        return 0;
+    SCOPED_SET found = ranges_common(wanted, &source->current);
+    move_bytes(carrier, place_of(whole, source), target, &found);
+    ranges_remove_all(wanted, &found);
+    bool is_local = source->device && target.device && source->device->node == target.device->node;
+    return is_local ? 0 : ranges_size(&found);
+}
+
+// The devices come last, because one that is busy with a kernel makes us wait.
+size_t fetch_bytes(courier *carrier, cl_mem whole, range_set *wanted, place target)
+{
+    size_t from_afar = 0;
+    if (target.device && wanted->count > 0) {
+        size_t part = part_of(whole->context, target.device);
+        fetch_from(carrier, whole, home_in(whole, part), wanted, target);
+    }
+    for (size_t i = count_replicas(whole->context); i > 0 && wanted->count > 0; i--)
+        from_afar += fetch_from(carrier, whole, &whole->replicas[i - 1], wanted, target);
+    return from_afar;
+}
+
+void record_write(cl_mem whole, replica *writer, const range_set *bytes)
+{
+    if (bytes->count == 0)
         return;
-    }
-    buffer_area area = {name_on(here.whole, here.device), here.shape};
-    transfer_request end = {area, peer, tag, is_distributed(here.whole)};
-    send_request(here.device, (request){direction, .transfer = end}, told);
+    for (size_t i = 0; i < count_replicas(whole->context); i++)
+        if (&whole->replicas[i] != writer)
+            ranges_remove_all(&whole->replicas[i].current, bytes);
+    ranges_add_all(&writer->current, bytes);
 }
 
-static void transfer_piece(listener *told, place from, place to)
+static bool has_any_of(const replica *copy, range bytes)
 {
-    int tag = link_new_tag();
-    start_end(told, OP_RECEIVE, to, from, tag);
-    start_end(told, OP_SEND, from, to, tag);
-}
-
-static bool is_in_blocks(place end)
-{
-    return end.whole && is_distributed(end.whole);
-}
-
-void transfer(listener *told, place from, place to)
-{
-    if (!is_in_blocks(from) && !is_in_blocks(to)) {
-        transfer_piece(told, from, to);
-        return;
-    }
-    // Each piece ends where a block does, at either end.
-    while (from.shape.width > 0) {
-        place source = is_in_blocks(from) ? first_block(from) : from;
-        place target = is_in_blocks(to) ? first_block(to) : to;
-        size_t size =
-            source.shape.width < target.shape.width ? source.shape.width : target.shape.width;
-        source.shape = contiguous(from.shape.offset, size);
-        target.shape = contiguous(to.shape.offset, size);
-        transfer_piece(told, source, target);
-        from.shape = contiguous(from.shape.offset + size, from.shape.width - size);
-        to.shape = contiguous(to.shape.offset + size, to.shape.width - size);
-    }
+    range_set wanted = ranges_view(&bytes);
+    return ranges_overlap(&copy->current, &wanted);
 }
 
 bool has_contents(cl_mem whole, range bytes)
 {
-    for (size_t i = 0; i <= whole->context->device_count; i++)
-        if (range_size(ranges_first_present(&whole->replicas[i].current, bytes)) > 0)
+    for (size_t i = 0; i < count_replicas(whole->context); i++)
+        if (has_any_of(&whole->replicas[i], bytes))
             return true;
-    return is_distributed(whole);
+    return false;
 }
 
-// With a wrong record, later commands would silently get outdated bytes.
-static void require_record(bool was_recorded)
+static range_set bytes_lacking(const command *user, buffer_access access)
 {
-    if (!was_recorded)
-        give_up_connection(CL_OUT_OF_HOST_MEMORY, "no memory is left to keep track of buffers");
+    range_set needed = ranges_view(&access.bytes);
+    if (access.mode == OVERWRITES)
+        return (range_set){0};
+    return ranges_without(&needed, &replica_on(access.buffer->whole, user->queue->device)->current);
 }
 
-static bool add_arrival(command *user, arrival added)
+bool lacks_bytes(const command *user, buffer_access access)
 {
-    arrival *arrivals =
-        grow(user->arrivals, &user->arrival_capacity, user->arrival_count + 1, sizeof *arrivals);
-    if (!arrivals)
+    SCOPED_SET lacking = user->state == RUNNING ? (range_set){0} : bytes_lacking(user, access);
+    return has_contents(access.buffer->whole, ranges_hull(&lacking));
+}
+
+bool reaches_device(const command *user, buffer_access access, cl_device_id device)
+{
+    if (user->queue->device == device)
+        return true;
+    if (user->state == RUNNING)
         return false;
-    arrivals[user->arrival_count++] = added;
-    user->arrivals = arrivals;
-    return ranges_add(&added.target->current, added.bytes);
-}
-
-static void fetch(command *user, cl_mem whole, cl_device_id source, cl_device_id target,
-                  range bytes)
-{
-    layout shape = contiguous(bytes.begin, range_size(bytes));
-    transfer(&user->listener, (place){source, whole, whole->host, shape},
-             (place){target, whole, NULL, shape});
-    require_record(add_arrival(user, (arrival){replica_on(whole, target), bytes}));
-}
-
-// Fetches the wanted bytes that `target` lacks and `source` has.
-static void fetch_from(command *user, cl_mem whole, cl_device_id source, cl_device_id target,
-                       range wanted)
-{
-    const range_set *offered = &replica_on(whole, source)->current;
-    const range_set *present = &replica_on(whole, target)->current;
-    for (;;) {
-        range gap = ranges_first_missing(present, wanted);
-        if (range_size(gap) == 0)
-            return;
-        range found = ranges_first_present(offered, gap);
-        if (range_size(found) > 0) {
-            fetch(user, whole, source, target, found);
-            wanted.begin = found.end;
-        } else {
-            wanted.begin = gap.end;
-        }
-    }
-}
-
-static void gather_on(command *user, cl_device_id target)
-{
-    cl_context context = user->queue->context;
-    size_t first = user->arrival_count;
-    for (size_t i = 0; i < user->access_count; i++) {
-        buffer_access access = user->accesses[i];
-        if (access.mode == OVERWRITES)
-            continue;
-        fetch_from(user, access.buffer->whole, NULL, target, access.bytes);
-        for (size_t source = 0; source < context->device_count; source++)
-            fetch_from(user, access.buffer->whole, context->devices[source], target, access.bytes);
-    }
-    // The arrivals counted as current so that we would not fetch them twice. But they are not there
-    // yet, so no other device may fetch them from here.
-    for (size_t i = first; i < user->arrival_count; i++)
-        require_record(ranges_remove(&user->arrivals[i].target->current, user->arrivals[i].bytes));
+    SCOPED_SET lacking = bytes_lacking(user, access);
+    return ranges_overlap(&replica_on(access.buffer->whole, device)->current, &lacking);
 }
 
 void gather(command *user)
 {
-    for (size_t i = 0; i < user->device_count; i++)
-        gather_on(user, user->devices[i]);
+    courier carrier = {.told = &user->listener};
+    for (size_t i = 0; i < user->access_count && !user->moves_own_bytes; i++) {
+        cl_mem whole = user->accesses[i].buffer->whole;
+        SCOPED_SET lacking = bytes_lacking(user, user->accesses[i]);
+        for (size_t j = 0; j < i; j++) // an earlier access may be fetching some of them already
+            if (user->accesses[j].buffer->whole == whole && user->accesses[j].mode != OVERWRITES)
+                ranges_remove(&lacking, user->accesses[j].bytes);
+        if (lacking.count > 0 && has_contents(whole, user->accesses[i].bytes))
+            fetch_bytes(&carrier, whole, &lacking,
+                        place_of(whole, replica_on(whole, user->queue->device)));
+    }
 }
 
-static void record_use(buffer_access access, cl_device_id device)
+static void record_arrivals(const command *user, buffer_access access)
 {
     cl_mem whole = access.buffer->whole;
-    if (is_distributed(whole))
-        return;
-    if (access.mode != READS) {
-        for (size_t i = 0; i < whole->context->device_count; i++)
-            require_record(ranges_remove(&whole->replicas[i].current, access.bytes));
-        require_record(ranges_add(&replica_on(whole, device)->current, access.bytes));
+    SCOPED_SET lacking = bytes_lacking(user, access);
+    for (size_t i = 0; i < count_replicas(whole->context) && lacking.count > 0; i++) {
+        SCOPED_SET arrived = ranges_common(&lacking, &whole->replicas[i].current);
+        ranges_add_all(&replica_on(whole, user->queue->device)->current, &arrived);
     }
+}
 
-    // A device has these bytes now, so the application's copy is needed no more.
+// A device has these bytes now, so the application's copy is needed no more.
+static void drop_first_contents(cl_mem whole, range bytes)
+{
     range_set *first_contents = &replica_on(whole, NULL)->current;
-    require_record(ranges_remove(first_contents, access.bytes));
+    ranges_remove(first_contents, bytes);
     if (first_contents->count == 0 && !whole->was_mapped && !(whole->flags & CL_MEM_USE_HOST_PTR)) {
         free(whole->host);
         whole->host = NULL;
@@ -161,10 +141,16 @@ static void record_use(buffer_access access, cl_device_id device)
 
 void end_gathering(command *user)
 {
-    if (user->status != CL_SUCCESS)
+    if (user->status != CL_SUCCESS || user->moves_own_bytes)
         return;
-    for (size_t i = 0; i < user->arrival_count; i++)
-        require_record(ranges_add(&user->arrivals[i].target->current, user->arrivals[i].bytes));
-    for (size_t i = 0; i < user->access_count; i++)
-        record_use(user->accesses[i], user->queue->device);
+    for (size_t i = 0; i < user->access_count; i++) {
+        buffer_access access = user->accesses[i];
+        cl_mem whole = access.buffer->whole;
+        range_set used = ranges_view(&access.bytes);
+        if (access.mode == READS)
+            record_arrivals(user, access);
+        else
+            record_write(whole, replica_on(whole, user->queue->device), &used);
+        drop_first_contents(whole, access.bytes);
+    }
 }

@@ -1,7 +1,7 @@
 #include "split_kernel.h"
 
 #include "history.h"
-#include <string.h>
+#include "preprocess.h"
 
 // Lists of kernels' names have semicolons between the names.
 static size_t name_length(const char *name)
@@ -45,6 +45,17 @@ bool is_distributed_role(char role)
     return role != ROLE_OTHER && role != ROLE_IN_RANGE;
 }
 
+bool has_range(char role)
+{
+    return role == ROLE_READS_RANGE || role == ROLE_WRITES_RANGE;
+}
+
+char role_of(cl_kernel kernel, size_t parameter)
+{
+    bool has_roles = kernel->split && kernel->split->range_kernel;
+    return (char)(has_roles ? kernel->split->roles[parameter] : ROLE_OTHER);
+}
+
 // Finds "oclab_ranges_ROLES_NAME" in the build's list. It gives "" if there is none.
 static const char *find_name(const program_build *build, const char *kernel_name)
 {
@@ -80,27 +91,75 @@ static size_t read_roles(split_kernel *split, const char *name)
             split->is_checked = true;
         } else if (count < MAX_PARAMETERS) {
             split->roles[count++] = *role;
-            if (*role == ROLE_READS_RANGE || *role == ROLE_WRITES_RANGE)
+            if (has_range(*role))
                 split->range_count++;
         }
     }
     return count;
 }
 
-cl_int find_range_kernel(cl_kernel kernel)
+// A summary is true only of the code that it was made from.
+static bool has_same_code_everywhere(cl_program program)
+{
+    const program_build *first = first_executable(program);
+    for (const program_build *each = first; each < program->builds + program->device_count; each++)
+        if (is_executable(each) && (!is_translated(each) || !is_translated(first) ||
+                                    strcmp(each->translation.code, first->translation.code) != 0))
+            return false;
+    return true;
+}
+
+static void find_summary(cl_kernel kernel)
+{
+    split_kernel *split = kernel->split;
+    cl_program program = kernel->program;
+    const preprocess_reply *translation = &first_executable(program)->translation;
+    split->may_use_atomics = true;
+    split->why_unanalysed = translation->why_unanalysed;
+    if (has_same_code_everywhere(program)) {
+        split->summary = summary_of(&translation->summary, kernel->name);
+        split->may_use_atomics = translation->may_use_atomics;
+    } else if (!translation->is_ordinary && translation->code) {
+        split->why_unanalysed = "its devices have different extensions, and so different code";
+    }
+    if (!split->why_unanalysed)
+        split->why_unanalysed = program->source
+                                    ? "its source builds only with the device's own macros"
+                                    : "it comes from clLinkProgram, or from a device's own binary";
+}
+
+static cl_int hide_launch_parameter(cl_kernel kernel)
+{
+    const kernel_summary *summary = kernel->split->summary;
+    if (summary && kernel->argument_count == summary->parameter_count + 1) {
+        kernel->split->takes_launch = true;
+        kernel->argument_count--;
+    }
+    return !summary || kernel->argument_count == summary->parameter_count
+               ? CL_SUCCESS
+               : CL_INVALID_KERNEL_DEFINITION;
+}
+
+cl_int find_split_kernel(cl_kernel kernel)
 {
     const char *name = find_name(first_executable(kernel->program), kernel->name);
     if (!is_same_everywhere(kernel, name))
         return CL_INVALID_KERNEL_DEFINITION;
-    if (*name == '\0')
+    if (*name == '\0' && !kernel->program->context->is_spread)
         return CL_SUCCESS;
 
     split_kernel *split = kernel->split = calloc(1, sizeof *split);
     if (!split)
         return CL_OUT_OF_HOST_MEMORY;
+    find_summary(kernel);
+    if (*name == '\0')
+        return hide_launch_parameter(kernel);
+
+    split->takes_launch = true;
     size_t own_count = read_roles(split, name);
     size_t hidden_count = 1 + split->range_count + (split->is_checked ? 1 : 0);
-    if (kernel->argument_count != own_count + hidden_count)
+    if (kernel->argument_count != own_count + hidden_count ||
+        (split->summary && split->summary->parameter_count != own_count))
         return CL_INVALID_KERNEL_DEFINITION;
     kernel->argument_count = own_count;
 

@@ -1,6 +1,6 @@
-// Kernels that have a __distributed parameter. The preprocessor gives each some more parameters and
-// a range kernel (see dpp/convention.h). This finds those again, and hides them from the
-// application.
+// Kernels that run in chunks: those with a __distributed parameter, and under --spread all. The
+// preprocessor may give one some more parameters and a range kernel (see dpp/convention.h). This
+// finds those again, and hides them from the application.
 #ifndef ICD_SPLIT_KERNEL_H
 #define ICD_SPLIT_KERNEL_H
 
@@ -10,8 +10,12 @@
 typedef struct split_kernel {
     char roles[MAX_PARAMETERS + 2];
     size_t range_count;
-    bool is_checked;
-    cl_kernel range_kernel;
+    bool is_checked, takes_launch;
+    cl_kernel range_kernel; // NULL without a __distributed parameter
+
+    const kernel_summary *summary; // or NULL, and then these two say what is known
+    const char *why_unanalysed;
+    bool may_use_atomics;
 
     message asked_values; // the range kernel's last arguments, and its answer
     declared_range ranges[MAX_PARAMETERS];
@@ -22,10 +26,12 @@ typedef struct split_kernel {
 // Divides the names that the node gave between the build's two lists. False if there is no memory.
 bool sort_kernel_names(program_build *build, const char *names);
 
-// Sets kernel->split, if the kernel has a range kernel.
-cl_int find_range_kernel(cl_kernel kernel);
+// Sets kernel->split, if it is such a kernel.
+cl_int find_split_kernel(cl_kernel kernel);
 
 void free_split_kernel(split_kernel *split);
+char role_of(cl_kernel kernel, size_t parameter);
 bool is_distributed_role(char role);
+bool has_range(char role);
 
 #endif

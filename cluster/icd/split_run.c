@@ -1,22 +1,26 @@
 // Running a split launch. Each step starts when a reply comes:
 //   run_split_launch   asks a device for the declared ranges, unless they are known
-//   begin_chunks       sets up the schedule
-//   hand_out           gives each idle device a chunk, and again whenever one ends
-//   settle             has each device write back the buffers that it staged whole
+//   begin              decides how the launch is shared, and starts each device's first chunk
+//   hand_out           gives each idle device another chunk, whenever one ends
+// Most launches have only one chunk for each device, so the second step sends all there is.
 #include "split_launch.h"
 
+#include "connection.h"
 #include "core/guest.h"
-#include "history.h"
+#include "door.h"
 #include "launch.h"
 #include "pace.h"
 #include <math.h>
 #include <string.h>
 
-// Small enough that a node never holds much besides its own block.
-enum { LARGEST_SLICE = 16 << 20, GROUPS_PER_GPU_UNIT = 8 };
+static history *history_of(const split_launch *launch)
+{
+    return launch->command->kernel->split->past;
+}
 
 static void fail(split_launch *launch, cl_int status, char *explanation)
 {
+    launch->command->has_chunks_left = false;
     if (launch->command->status != CL_SUCCESS) {
         free(explanation);
         return;
@@ -25,98 +29,145 @@ static void fail(split_launch *launch, cl_int status, char *explanation)
     launch->command->explanation = explanation;
 }
 
-static void end_launch(split_launch *launch)
+static bool is_busy(const runner *asked)
 {
-    history *past = launch->command->kernel->split->past;
-    if (launch->command->status == CL_SUCCESS) {
-        past->last_shape = launch->shape;
-        past->last_policy = launch->plan.policy;
-        past->costs = launch->costs;
-        past->launch_count++;
-        past->last_seconds = oclab_since(launch->start);
-        past->seconds += past->last_seconds;
-    }
-    launch->command->has_chunks_left = false;
+    return asked->listener.replies_due > 0;
 }
 
-static void settle(split_launch *launch)
+static bool has_busy_runner(const split_launch *launch)
 {
-    launch->is_settling = true;
-    for (size_t i = 0; i < launch->plan.model_count; i++) {
-        runner *each = &launch->runners[i];
-        if (!each->keeps_stages)
-            continue;
-        settle_request fields = {launch->command->queue->id, launch->id};
-        send_request(each->device, (request){OP_SETTLE_LAUNCH, .settle = fields}, &each->listener);
-        launch->busy_count++;
-    }
+    for (size_t i = 0; i < launch->runner_count; i++)
+        if (is_busy(&launch->runners[i]))
+            return true;
+    return false;
 }
 
-static void start_chunk(runner *idle, chunk next)
+bool awaits_replies(const split_launch *launch)
+{
+    return launch->listener.replies_due > 0 || has_busy_runner(launch);
+}
+
+// ---- Handing out chunks
+
+static void take_next_chunk(runner *idle)
 {
     split_launch *launch = idle->launch;
-    size_t groups = groups_per_slab(&launch->shape.whole);
+    double now = oclab_since(launch->start);
+    chunk next = schedule_next(&launch->plan, &launch->plan.models[idle - launch->runners], now);
+    size_t groups = groups_per_slab(&launch->whole);
     idle->slabs = next.slabs;
-    idle->running =
-        (cl_chunk_oclab){idle->device, next.slabs.begin * groups, range_size(next.slabs) * groups,
-                         .start = oclab_since(launch->start), .predicted = next.predicted};
-    cl_int status = send_chunk(idle);
-    if (status == CL_SUCCESS) {
-        idle->is_busy = true;
-        launch->busy_count++;
-        return;
-    }
-    fail(launch, status,
-         format_text("kernel %s needs more of a distributed buffer at once than a device can "
-                     "allocate: declare a narrower range",
-                     launch->command->kernel->name));
+    idle->device_seconds = 0;
+    idle->running = (cl_chunk_oclab){idle->device, next.slabs.begin * groups,
+                                     range_size(next.slabs) * groups, .start = now,
+                                     .predicted = next.predicted};
 }
 
-static double shortest_prediction(const split_launch *launch)
+static void note_start(split_launch *launch, cl_int status)
+{
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        fail(launch, status,
+             format_text("kernel %s needs more of a buffer at once than a device can allocate: "
+                         "declare a narrower range",
+                         launch->command->kernel->name));
+    else if (status != CL_SUCCESS || connection_failure() != CL_SUCCESS)
+        fail(launch, first_failure(status, connection_failure()), NULL);
+}
+
+static bool has_slabs_left(const schedule *plan)
+{
+    if (plan->policy == DYNAMIC)
+        return plan->next_slab < plan->costs->slab_count;
+    for (size_t i = 0; i < plan->model_count; i++)
+        if (range_size(plan->models[i].share) > 0)
+            return true;
+    return false;
+}
+
+static void note_handed_out(split_launch *launch)
 {
     double shortest = INFINITY;
     for (size_t i = 0; i < launch->plan.model_count; i++)
-        if (launch->runners[i].is_busy)
+        if (is_busy(&launch->runners[i]))
             shortest = fmin(shortest, launch->runners[i].running.predicted);
-    return isinf(shortest) ? 0 : shortest;
+    pace_expect_wait(isinf(shortest) ? 0 : shortest);
+    launch->command->has_chunks_left &= has_slabs_left(&launch->plan);
+}
+
+static void back_up_if_needed(split_launch *launch)
+{
+    if (!launch->is_backed_up && schedule_expects_moves(&launch->plan)) {
+        back_up_homes(launch);
+        launch->is_backed_up = true;
+    }
 }
 
 static void hand_out(split_launch *launch)
 {
-    for (size_t i = 0; i < launch->plan.model_count; i++) {
-        if (launch->runners[i].is_busy || launch->command->status != CL_SUCCESS)
+    back_up_if_needed(launch);
+    for (size_t i = 0; i < launch->plan.model_count && launch->command->has_chunks_left; i++) {
+        runner *each = &launch->runners[i];
+        if (is_busy(each))
             continue;
-        chunk next =
-            schedule_next(&launch->plan, &launch->plan.models[i], oclab_since(launch->start));
-        if (range_size(next.slabs) > 0)
-            start_chunk(&launch->runners[i], next);
+        take_next_chunk(each);
+        if (range_size(each->slabs) > 0)
+            note_start(launch, start_chunk(each));
     }
-    if (launch->busy_count == 0)
-        settle(launch);
-    pace_expect_wait(shortest_prediction(launch));
+    note_handed_out(launch);
 }
 
-static char *explain_violation(cl_kernel kernel, range_report report)
+static void start_first_chunks(split_launch *launch)
+{
+    bool are_homes = true;
+    for (size_t i = 0; i < launch->plan.model_count; i++) {
+        take_next_chunk(&launch->runners[i]);
+        range slabs = launch->runners[i].slabs, home = launch->plan.models[i].home;
+        are_homes &= covers(slabs, home) && covers(home, slabs);
+    }
+    prepare_merges(launch);
+    if (are_homes) {
+        note_start(launch, start_homes_together(launch));
+    } else {
+        if (launch->plan.policy == ADAPTIVE)
+            prefetch_homes(launch);
+        back_up_if_needed(launch);
+        for (size_t i = 0; i < launch->plan.model_count && launch->command->has_chunks_left; i++)
+            if (range_size(launch->runners[i].slabs) > 0)
+                note_start(launch, start_chunk(&launch->runners[i]));
+    }
+    note_handed_out(launch);
+}
+
+// ---- Hearing from the nodes
+
+static char *explain_violation(cl_kernel kernel, const range_report *report)
 {
     return format_text("kernel %s, line %lld: work-item (%lld, %lld, %lld) touched element %lld of "
                        "argument %lld, outside its declared range or the buffer",
-                       kernel->name, (long long)report.line, (long long)report.work_item[0],
-                       (long long)report.work_item[1], (long long)report.work_item[2],
-                       (long long)report.element, (long long)report.parameter);
+                       kernel->name, (long long)report->line, (long long)report->work_item[0],
+                       (long long)report->work_item[1], (long long)report->work_item[2],
+                       (long long)report->element, (long long)report->parameter);
 }
 
-static void learn_from(runner *done, chunk_reply outcome)
+static void learn_from(runner *done)
 {
     split_launch *launch = done->launch;
-    history *past = launch->command->kernel->split->past;
+    history *past = history_of(launch);
     device_model *model = &launch->plan.models[done - launch->runners];
-    done->running.actual = oclab_since(launch->start) - done->running.start;
-    done->running.bytes_moved = outcome.bytes_moved;
-    schedule_learn(&launch->plan, model, done->slabs, done->running.actual, outcome.device_seconds);
 
-    past->models[done->index_in_context].pace = model->pace;
-    past->models[done->index_in_context].overhead = model->overhead;
-    record_chunk(past, done->index_in_context, &launch->shape.whole, &done->running);
+    // It may have waited in its lane behind the chunks of earlier launches.
+    done->running.start = fmax(done->running.start, done->device->last_chunk_end - launch->start);
+    done->device->last_chunk_end = oclab_now();
+    done->running.actual = oclab_since(launch->start) - done->running.start;
+    if (memcmp(&past->last_whole, &launch->whole, sizeof launch->whole) == 0) {
+        model->pace = past->models[done->index_in_context].pace;
+        model->overhead = past->models[done->index_in_context].overhead;
+        schedule_learn(&launch->plan, model, done->slabs, done->running.actual,
+                       done->device_seconds);
+        past->models[done->index_in_context].pace = model->pace;
+        past->models[done->index_in_context].overhead = model->overhead;
+    }
+    record_chunk(past, done->index_in_context, &launch->whole, &done->running);
+    launch->bytes_moved += done->running.bytes_moved;
     put_bytes(&launch->command->event->chunks, &done->running, sizeof done->running);
 }
 
@@ -124,85 +175,106 @@ static void hear_from_runner(listener *self, reply *heard)
 {
     runner *done = (runner *)self;
     split_launch *launch = done->launch;
-    cl_kernel kernel = launch->command->kernel;
-    chunk_reply outcome = heard->chunk;
-    done->is_busy = false;
-    launch->busy_count--;
-
-    if (heard->status == CL_OUTSIDE_DECLARED_RANGE_OCLAB && outcome.violation_count > 0)
-        fail(launch, heard->status, explain_violation(kernel, outcome.violations[0]));
+    done->device_seconds += (double)heard->took.ran * 1e-9;
+    if (heard->violation)
+        fail(launch, heard->status, explain_violation(launch->command->kernel, heard->violation));
     else if (heard->status != CL_SUCCESS)
         fail(launch, heard->status, explain_failure(done->device, heard->status));
-    else if (launch->is_settling) kernel
-        ->split->past->totals[done->index_in_context].moved += outcome.bytes_moved;
-    else
-        learn_from(done, outcome);
+    if (is_busy(done) || launch->command->status != CL_SUCCESS)
+        return;
 
-    if (!launch->is_settling)
+    learn_from(done);
+    if (launch->command->has_chunks_left)
         hand_out(launch);
-    if (launch->busy_count == 0)
-        end_launch(launch);
+    if (!has_busy_runner(launch) && launch->command->status == CL_SUCCESS)
+        record_launch(history_of(launch), &launch->plan, launch->start, launch->bytes_moved);
 }
 
-static void prepare_model(split_launch *launch, size_t index, history *past)
+static char *explain_dispute(const split_launch *launch, dispute found)
 {
-    runner *each = &launch->runners[index];
-    each->listener.hear = hear_from_runner;
-    device_model *model = &past->models[each->index_in_context];
-    device_speed speed = each->device->speed;
-    if (model->latency == 0 && speed.latency > 0) {
-        *model = (device_model){model->part, speed.latency, speed.bandwidth,
-                                .pace = 1 / speed.compute_rate};
-        past->costs.slab_count = 0; // what it learnt before was in other units
+    size_t index = 0;
+    for (; index + 1 < launch->parameter_count; index++) {
+        cl_mem buffer = launch->parameters[index].argument.buffer;
+        if (buffer && buffer->whole->id == found.buffer && may_write(launch, index) &&
+            found.byte - buffer->origin < buffer->size)
+            break;
     }
-    if (model->pace == 0) // a lone device needs no measuring
-        *model = (device_model){model->part, .bandwidth = 1e9, .pace = 1};
-
-    bool is_gpu = device_matches(each->device, CL_DEVICE_TYPE_GPU);
-    size_t groups = device_number(each->device, CL_DEVICE_MAX_COMPUTE_UNITS) *
-                    (is_gpu ? GROUPS_PER_GPU_UNIT : 1);
-    model->least_slabs = (groups - 1) / groups_per_slab(&launch->shape.whole) + 1;
-    model->most_slabs = slabs_that_fit(&launch->shape, LARGEST_SLICE);
-    launch->plan.models[index] = *model;
+    cl_mem buffer = launch->parameters[index].argument.buffer;
+    return format_text("kernel %s: two devices wrote different values to byte %zu of argument %zu",
+                       launch->command->kernel->name, found.byte - (buffer ? buffer->origin : 0),
+                       index);
 }
+
+// The replicas say already that the bytes have moved, and later launches may have relied on that.
+static void hear_of_move(listener *self, reply *heard)
+{
+    split_launch *launch = (split_launch *)self;
+    bool checks = launch->command->kernel->split->is_checked || getenv(CHECK_VARIABLE);
+    if (heard->status != CL_SUCCESS) {
+        give_up_connection(heard->status, "a node has no room for a buffer, or cannot reach it");
+        fail(launch, heard->status, NULL);
+    } else if (heard->disputed.buffer != 0 && checks) {
+        fail(launch, CL_RACE_BETWEEN_DEVICES_OCLAB, explain_dispute(launch, heard->disputed));
+    }
+}
+
+// ---- Beginning
 
 static bool take_ranges(split_launch *launch, const declared_range *ranges)
 {
-    const char *roles = launch->command->kernel->split->roles;
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        if (roles[i] == ROLE_READS_RANGE || roles[i] == ROLE_WRITES_RANGE) {
-            declared_range declared = launch->declared[i] = *ranges++;
-            if (declared.count < 1 || declared.halo < 0 || declared.element_size < 1) {
-                fail(launch, CL_INVALID_KERNEL_ARGS,
-                     format_text(
-                         "kernel %s declares a count of %lld and a halo of %lld for argument %zu",
-                         launch->command->kernel->name, (long long)declared.count,
-                         (long long)declared.halo, i));
-                return false;
-            }
+    for (size_t i = 0; i < launch->parameter_count; i++) {
+        if (!has_range(role_of(launch->command->kernel, i)))
+            continue;
+        declared_range declared = launch->parameters[i].declared = *ranges++;
+        if (declared.count < 1 || declared.halo < 0 || declared.element_size < 1) {
+            fail(launch, CL_INVALID_KERNEL_ARGS,
+                 format_text(
+                     "kernel %s declares a count of %lld and a halo of %lld for argument %zu",
+                     launch->command->kernel->name, (long long)declared.count,
+                     (long long)declared.halo, i));
+            return false;
         }
-        if (is_staged(&launch->arguments[i]))
-            launch->shape.footprints[launch->shape.footprint_count++] = footprint_of(launch, i);
     }
     return true;
 }
 
-static void begin_chunks(split_launch *launch, const declared_range *ranges)
+static void keep_on_one_device(split_launch *launch)
 {
-    history *past = launch->command->kernel->split->past;
-    if (launch->command->status == CL_SUCCESS && take_ranges(launch, ranges)) {
-        for (size_t i = 0; i < launch->plan.model_count; i++)
-            prepare_model(launch, i, past);
-        launch->costs = past->costs; // a copy, since other launches of the kernel may be running
-        if (past->costs.slab_count == 0 ||
-            memcmp(&past->last_shape.whole, &launch->shape.whole, sizeof(nd_range)) != 0)
-            costs_reset(&launch->costs, slab_count(&launch->shape.whole));
-        launch->plan.costs = &launch->costs;
-        schedule_begin(&launch->plan);
-        hand_out(launch);
+    cl_command_queue queue = launch->command->queue;
+    launch->runners[0].device = queue->device;
+    launch->runners[0].index_in_context = index_in_context(queue->context, queue->device);
+    launch->plan.model_count = 1;
+    deal_shares(launch);
+}
+
+// False if memory ran out.
+static bool decide_on_sharing(split_launch *launch)
+{
+    deal_shares(launch);
+    if (connection_failure() != CL_SUCCESS || launch->plan.model_count == 1)
+        return connection_failure() == CL_SUCCESS;
+    verdict found = judge_sharing(launch);
+    if (found.obstacle) {
+        note_unshared(launch->command->kernel, found.obstacle);
+        keep_on_one_device(launch);
     }
-    if (launch->busy_count == 0)
-        end_launch(launch);
+    // Chunks that are handed out one by one would have to wait for each other.
+    if (!found.is_independent)
+        launch->plan.policy = STATIC;
+    free(found.obstacle);
+    return connection_failure() == CL_SUCCESS;
+}
+
+static void begin(split_launch *launch, const declared_range *ranges)
+{
+    if (launch->command->status != CL_SUCCESS || !take_ranges(launch, ranges))
+        return;
+    launch->listener.hear = hear_of_move;
+    launch->plan.costs = costs_for(history_of(launch), &launch->whole);
+    if (decide_on_sharing(launch))
+        start_first_chunks(launch);
+    else
+        fail(launch, connection_failure(), NULL);
 }
 
 static void hear_ranges(listener *self, reply *heard)
@@ -220,7 +292,7 @@ static void hear_ranges(listener *self, reply *heard)
     message_free(&split->asked_values);
     split->asked_values = message_move(&launch->asked_values);
     split->knows_ranges = status == CL_SUCCESS;
-    begin_chunks(launch, split->ranges);
+    begin(launch, split->ranges);
 }
 
 static bool are_equal(const message *a, const message *b)
@@ -236,14 +308,16 @@ void run_split_launch(command *ready)
     cl_device_id device = launch->runners[0].device;
     ready->has_chunks_left = true;
     launch->start = oclab_now();
+    for (size_t i = 0; i < launch->runner_count; i++)
+        launch->runners[i].listener.hear = hear_from_runner;
 
     // The range kernel takes the values that the ranges mention. For the same values as last time,
     // it would give the same answer.
     launch_argument values[MAX_PARAMETERS];
     size_t count = 0;
-    for (size_t i = 0; i < launch->argument_count; i++) {
-        const kernel_argument *argument = &launch->arguments[i];
-        if (split->roles[i] == ROLE_IN_RANGE) {
+    for (size_t i = 0; i < launch->parameter_count; i++) {
+        const kernel_argument *argument = &launch->parameters[i].argument;
+        if (role_of(ready->kernel, i) == ROLE_IN_RANGE) {
             values[count++] = argument_for(device, argument);
             if (argument->value)
                 put_bytes(&launch->asked_values, argument->value, argument->size);
@@ -251,7 +325,7 @@ void run_split_launch(command *ready)
     }
     if (split->range_count == 0 ||
         (split->knows_ranges && are_equal(&launch->asked_values, &split->asked_values))) {
-        begin_chunks(launch, split->ranges);
+        begin(launch, split->ranges);
         return;
     }
 

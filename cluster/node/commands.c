@@ -1,11 +1,10 @@
-// Launches, copies and fills: the commands that a device carries out by itself. Each is enqueued on
-// the real queue that stands behind the application's, and its reply goes out when it has ended.
+// Copies and fills within a device. Each is enqueued on the real queue that stands behind the
+// application's, and its reply goes out when it has ended.
 #include "node.h"
 
 static void report_end(void *context, cl_int status, timing took)
 {
     request *asked = context;
-    forward_printing();
     send_reply(asked, (reply){.status = status, .took = took});
     free(asked);
 }
@@ -15,21 +14,6 @@ static void reply_at_end(request *asked, cl_command_queue queue, cl_int status, 
     request *kept = oclab_allocate(1, sizeof *kept);
     *kept = keep_request(asked);
     watch(queue, status, event, report_end, kept);
-}
-
-void launch_kernel(device *target, request *asked)
-{
-    const launch_request *launch = &asked->launch;
-    cl_int status = CL_SUCCESS;
-    cl_command_queue queue = find_queue(target, launch->queue, &status);
-    cl_kernel kernel = find_object(target, launch->kernel);
-    for (cl_uint i = 0; i < launch->argument_count && status == CL_SUCCESS; i++)
-        status = set_argument(target, kernel, i, launch->arguments[i]);
-
-    cl_event event = NULL;
-    if (status == CL_SUCCESS)
-        status = enqueue_range(queue, kernel, &launch->grid, &event);
-    reply_at_end(asked, queue, status, event);
 }
 
 // Within one buffer a Rect copy needs equal pitches, which two sub-buffers need not have.

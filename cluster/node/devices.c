@@ -24,6 +24,9 @@ cl_int open_device(device *closed)
         closed->context = clCreateContext(properties, 1, &closed->id, NULL, NULL, &status);
     if (closed->context && !closed->transfers)
         closed->transfers = clCreateCommandQueue(closed->context, closed->id, 0, &status);
+    if (closed->transfers && !closed->lane_queue)
+        closed->lane_queue =
+            clCreateCommandQueue(closed->context, closed->id, CL_QUEUE_PROFILING_ENABLE, &status);
     return status;
 }
 
@@ -47,8 +50,11 @@ static void add_devices_of(cl_platform_id platform)
         CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORM_DEVICES; i++) {
+        cl_bool is_unified = CL_FALSE;
+        clGetDeviceInfo(ids[i], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL);
         devices = oclab_reserve(devices, &device_capacity, device_count + 1, sizeof *devices);
-        devices[device_count++] = (device){.id = ids[i], .platform = platform};
+        devices[device_count++] =
+            (device){ids[i], platform, .steps = new_lane(), .shares_host_memory = is_unified};
     }
 }
 
@@ -96,7 +102,8 @@ void send_directory(device *target, request *asked)
     device_description *descriptions = oclab_allocate(device_count, sizeof *descriptions);
     for (size_t i = 0; i < device_count; i++)
         describe(&descriptions[i], &devices[i]);
-    send_reply(asked, (reply){.directory = {host, descriptions, device_count}});
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    send_reply(asked, (reply){.directory = {host, memory, descriptions, device_count}});
     for (size_t i = 0; i < device_count; i++)
         free_description(&descriptions[i]);
     free(descriptions);

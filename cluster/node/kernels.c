@@ -107,11 +107,3 @@ void try_argument(device *target, request *asked)
     cl_int status = clSetKernelArg(kernel, trial.index, trial.value.size, trial.value.bytes);
     send_reply(asked, (reply){.status = status});
 }
-
-cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *grid,
-                     cl_event *event)
-{
-    return clEnqueueNDRangeKernel(queue, kernel, (cl_uint)grid->dimensions, grid->offset,
-                                  grid->global, grid->local[0] ? grid->local : NULL, 0, NULL,
-                                  event);
-}

@@ -15,7 +15,6 @@ static void ping(device *target, request *asked)
 static void stop(device *target, request *asked)
 {
     (void)target, (void)asked;
-    close_all_windows();
     link_close();
     _exit(EXIT_SUCCESS); // a driver's destructors could wait for a kernel that nobody wants
 }
@@ -37,14 +36,9 @@ static handler *const handlers[] = {
     [OP_LAUNCH] = launch_kernel,
     [OP_COPY] = copy_buffer,
     [OP_FILL] = fill_buffer,
-    [OP_SEND] = transfer_buffer,
-    [OP_RECEIVE] = transfer_buffer,
-    [OP_CREATE_WINDOW] = create_window,
-    [OP_FREE_WINDOW] = free_window,
-    [OP_FILL_WINDOW] = fill_window,
+    [OP_FREE_HOME] = free_home,
+    [OP_FILL_HOME] = fill_home,
     [OP_FIND_RANGES] = find_ranges,
-    [OP_RUN_CHUNK] = run_chunk,
-    [OP_SETTLE_LAUNCH] = settle_launch,
 };
 
 static void handle(message *incoming)
@@ -52,7 +46,11 @@ static void handle(message *incoming)
     request asked;
     if (!unpack_request(incoming, &asked))
         oclab_fail("a request is malformed: do all hosts have the same build of oclab?");
-    handlers[asked.operation](device_at(asked.device), &asked);
+    device *target = device_at(asked.device);
+    if (asked.operation == OP_SEND || asked.operation == OP_RECEIVE) // which can't wait to begin
+        transfer_buffer(target, &asked);
+    else
+        handle_in_turn(handlers[asked.operation], target, &asked);
     message_free(&asked.storage);
 }
 

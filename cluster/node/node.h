@@ -11,12 +11,23 @@
 #include "protocol.h"
 #include <sys/queue.h>
 
+// Requests that take effect in the order in which they came: see lanes.c.
+typedef struct step {
+    STAILQ_ENTRY(step) entry;
+    bool is_ready;
+    void (*take)(struct step *self);
+} step;
+
+typedef STAILQ_HEAD(, step) lane;
+
 // A device has one context, whichever contexts the application puts it in.
 typedef struct {
     cl_device_id id;
     cl_platform_id platform;
     cl_context context; // NULL until it is needed
-    cl_command_queue transfers;
+    cl_command_queue transfers, lane_queue;
+    lane *steps;             // that have yet to be enqueued on lane_queue
+    bool shares_host_memory; // as a CPU does
     struct object *objects; // by the application's numbers
     size_t object_capacity;
 } device;
@@ -67,66 +78,60 @@ void poll_watched(void);
 // Sleeps until the given time, or until something that is watched ends.
 void sleep_watching(struct timespec until);
 
+// lanes.c
+lane *new_lane(void);
+void join_lane(lane *steps, step *last);
+void make_ready(lane *steps, step *waiting);
+
+// Calls the handler now, or in its turn if the request is for the device's lane.
+void handle_in_turn(handler *handle, device *target, request *asked);
+
 // programs.c
 handler load_binary, build_program, send_binary;
 
 // kernels.c
 handler create_kernel, send_kernel_info, try_argument;
 cl_int set_argument(device *owner, cl_kernel kernel, cl_uint index, launch_argument argument);
-cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, const nd_range *grid,
-                     cl_event *event);
 
 // commands.c
-handler launch_kernel, copy_buffer, fill_buffer;
+handler copy_buffer, fill_buffer;
+
+// launches.c
+handler launch_kernel;
 
 // transfers.c
 handler transfer_buffer;
 
-// windows.c. The three accesses have taken effect when they return.
-typedef struct window window;
+// staging.c. Host memory that a transfer's bytes pass through.
+typedef struct staging {
+    STAILQ_ENTRY(staging) entry;
+    device *owner; // for which it is pinned, or NULL
+    size_t size;
+    bool is_urgent;
+    char *bytes;
+    void (*granted)(void *context);
+    void *context;
+} staging;
 
-typedef struct {
-    size_t moved;   // bytes, to or from other nodes
-    double copying; // seconds, for this node's own block
-} window_traffic;
+// Sets `bytes` and calls `granted`, now or when earlier transfers have given memory back.
+void ask_for_staging(staging *wanted);
+void give_staging_back(staging *used);
 
-handler create_window, free_window, fill_window;
-void close_all_windows(void);
-window *find_window(size_t id);
-char *held_byte(const window *buffer, size_t offset);
-// `first` is the caller's copy of the first of `bytes`.
-void window_get(window *buffer, range bytes, char *first, window_traffic *traffic);
-void window_put(window *buffer, range bytes, const char *first, window_traffic *traffic);
+// device_copies.c. Enqueues the copying of the parts, which lie side by side at `packed`.
+cl_int enqueue_parts(cl_command_queue queue, cl_mem buffer, const transfer_request *end,
+                     char *packed, bool writes, cl_event *last);
 
-// Writes only the bytes in which `new` differs from `old`, and spoils `old`.
-void window_merge(window *buffer, range bytes, char *old, const char *new, window_traffic *traffic);
+// homes.c
+char *find_home(buffer_name name, storage place); // NULL if there is no memory
+lane *home_lane(void);
+void read_home(const transfer_request *end, char *packed);
+dispute write_home(const transfer_request *end, const char *packed);
+handler fill_home, free_home;
 
-// stages.c
-typedef struct stage {
-    LIST_ENTRY(stage) entry;
-    const device *owner;
-    cl_command_queue queue;
-    cl_mem memory;
-    size_t capacity;
-    size_t launch; // the split launch that uses it, or 0 in a spare
-    stage_plan plan;
-    bool is_loaded;
-    char *mapped;
-    char *old; // what it held before the kernel ran, if it is to be merged
-} stage;
-
-stage *new_stage(device *owner, cl_command_queue queue, size_t launch, stage_plan plan,
-                 cl_int *status);
-stage *find_kept_stage(const device *owner, size_t launch, size_t buffer); // 0 finds any buffer
-void map_stage(stage *copy, cl_map_flags flags, cl_int *status);
-void unmap_stage(stage *copy);
-void load_stage(stage *copy, window_traffic *traffic);
-void store_stage(stage *copy, window_traffic *traffic);
-void retire_stage(stage *copy);
-void drop_spare_stages(cl_command_queue queue); // those of all queues, for NULL
-
-// chunks.c
-handler run_chunk, settle_launch;
+// merges.c. Takes what one device has made of `before` into `merged`. Returns 1 + the first byte
+// for which `merged` had another store already, or 0.
+size_t merge_bytes(merge_rule rule, char *merged, const char *before, const char *after,
+                   size_t size);
 
 // range_kernel.c
 handler find_ranges;

@@ -16,16 +16,14 @@ void *find_object(device *owner, size_t id)
 
 static void release(struct object old)
 {
-    if (old.kind == QUEUE) {
-        drop_spare_stages(old.handle);
+    if (old.kind == QUEUE)
         clReleaseCommandQueue(old.handle);
-    } else if (old.kind == BUFFER) {
+    else if (old.kind == BUFFER)
         clReleaseMemObject(old.handle);
-    } else if (old.kind == PROGRAM) {
+    else if (old.kind == PROGRAM)
         clReleaseProgram(old.handle);
-    } else if (old.kind == KERNEL) {
+    else if (old.kind == KERNEL)
         clReleaseKernel(old.handle);
-    }
 }
 
 void store_object(device *owner, size_t id, object_kind kind, void *handle)

@@ -46,11 +46,14 @@ void send_binary(device *target, request *asked)
     free(binary);
 }
 
-static cl_program program_from(build_job *job, const char *source)
+static cl_program program_from(build_job *job, const char *macros, const char *source)
 {
-    if (!source || !*source) // some drivers refuse an empty text
-        source = " ";
-    return clCreateProgramWithSource(job->target->context, 1, &source, NULL, &job->status);
+    // The line's end is there because some drivers refuse an empty text.
+    char *text = oclab_format("%s%s\n", macros ? macros : "", source ? source : "");
+    cl_program program = clCreateProgramWithSource(job->target->context, 1,
+                                                   &(const char *){text}, NULL, &job->status);
+    free(text);
+    return program;
 }
 
 static void prepare_inputs(build_job *job)
@@ -63,7 +66,7 @@ static void prepare_inputs(build_job *job)
             job->inputs[i] = find_object(job->target, build->inputs[i].program);
         } else {
             job->header_names[i] = build->inputs[i].name;
-            job->inputs[i] = program_from(job, build->inputs[i].source);
+            job->inputs[i] = program_from(job, NULL, build->inputs[i].source);
         }
     }
 }
@@ -161,7 +164,7 @@ void build_program(device *target, request *asked)
     if (build->folder)
         (void)!chdir(build->folder); // this host need not have it
     if (build->source)
-        store_object(target, build->program, PROGRAM, program_from(job, build->source));
+        store_object(target, build->program, PROGRAM, program_from(job, build->macros, build->source));
     job->program = find_object(target, build->program);
     prepare_inputs(job);
     work_aside(run_compiler, report_build, job);

@@ -1,22 +1,138 @@
-// This node's end of a transfer: map the buffer, let MPI use that memory, and unmap. On a CPU
-// device the bytes are never copied here.
+// This node's end of a transfer. Where it can, MPI uses the buffer's own memory, and the bytes are
+// never copied here. Otherwise they pass through staging memory:
+//   sending     get staging memory, wait for the turn in the lane, copy out, send
+//   receiving   get staging memory, receive, wait for the turn in the lane, copy in
+// After a failure the other end still waits, so we go through the motions, and report it at the end.
 #include "node.h"
 
 typedef struct {
+    step step;
     device *target;
     request asked;
-    cl_mem buffer;
-    void *mapped;
-    cl_int status;
+    const transfer_request *end;
+    bool sends;
+    lane *steps;   // NULL outside a lane
+    cl_mem buffer; // which we keep alive; NULL at home
+    char *mapped;
+    staging staged;
+    reply outcome;
 } transfer;
 
-static void report(void *context, cl_int status, timing took)
+static size_t transfer_size(const transfer_request *end)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < end->part_count; i++)
+        size += layout_bytes(end->parts[i]);
+    return size;
+}
+
+static void finish(void *context)
+{
+    transfer *job = context;
+    if (job->buffer)
+        clReleaseMemObject(job->buffer);
+    send_reply(&job->asked, job->outcome);
+    if (job->staged.bytes)
+        give_staging_back(&job->staged);
+    free(job);
+}
+
+static void note_status(transfer *job, cl_int status)
+{
+    if (job->outcome.status == CL_SUCCESS)
+        job->outcome.status = status;
+}
+
+static void finish_after_event(void *context, cl_int status, timing took)
+{
+    (void)took;
+    note_status(context, status);
+    finish(context);
+}
+
+static void exchange(transfer *job, char *first, layout shape, link_callback *next)
+{
+    if (job->sends)
+        link_send_bulk(job->end->peer, job->end->tag, first, shape, next, job);
+    else
+        link_receive_bulk(job->end->peer, job->end->tag, first, shape, next, job);
+}
+
+static void find_memory(transfer *job)
+{
+    if (job->end->place != ON_DEVICE) {
+        if (!find_home(job->end->buffer, job->end->place))
+            note_status(job, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        return;
+    }
+    job->buffer = find_buffer(job->target, job->end->buffer, &job->outcome.status);
+    if (job->buffer)
+        clRetainMemObject(job->buffer);
+}
+
+// ---- Through staging memory
+
+static void send_staged(void *context, cl_int status, timing took)
 {
     (void)took;
     transfer *job = context;
-    send_reply(&job->asked, (reply){.status = status});
-    free(job);
+    note_status(job, status);
+    exchange(job, job->staged.bytes, contiguous(0, job->staged.size), finish);
 }
+
+static void copy_staged(step *self)
+{
+    transfer *job = (transfer *)self;
+    event_callback *next = job->sends ? send_staged : finish_after_event;
+    if (job->steps) // a step before this one may have replaced the buffer
+        find_memory(job);
+
+    if (job->outcome.status == CL_SUCCESS && job->end->place == ON_DEVICE) {
+        cl_command_queue queue = job->steps ? job->target->lane_queue : job->target->transfers;
+        cl_event event;
+        cl_int status =
+            enqueue_parts(queue, job->buffer, job->end, job->staged.bytes, !job->sends, &event);
+        watch(queue, status, event, next, job);
+        return;
+    }
+    if (job->outcome.status == CL_SUCCESS && job->sends)
+        read_home(job->end, job->staged.bytes);
+    else if (job->outcome.status == CL_SUCCESS)
+        job->outcome.disputed = write_home(job->end, job->staged.bytes);
+    next(job, CL_SUCCESS, (timing){0});
+}
+
+static void copy_in_turn(void *context)
+{
+    transfer *job = context;
+    if (job->steps)
+        make_ready(job->steps, &job->step);
+    else
+        copy_staged(&job->step);
+}
+
+static void receive_staged(void *context)
+{
+    transfer *job = context;
+    exchange(job, job->staged.bytes, contiguous(0, job->staged.size), copy_in_turn);
+}
+
+static void go_through_staging(transfer *job)
+{
+    bool wants_pinned = job->end->place == ON_DEVICE && !job->target->shares_host_memory &&
+                        open_device(job->target) == CL_SUCCESS;
+    job->staged = (staging){.owner = wants_pinned ? job->target : NULL,
+                            .size = transfer_size(job->end),
+                            .is_urgent = job->end->is_halo,
+                            .granted = job->sends ? copy_in_turn : receive_staged,
+                            .context = job};
+    job->step.take = copy_staged;
+    if (job->steps)
+        join_lane(job->steps, &job->step);
+    ask_for_staging(&job->staged);
+}
+
+// ---- In place
 
 static void unmap(void *context)
 {
@@ -24,40 +140,30 @@ static void unmap(void *context)
     cl_command_queue queue = job->target->transfers;
     cl_event event = NULL;
     cl_int status = clEnqueueUnmapMemObject(queue, job->buffer, job->mapped, 0, NULL, &event);
-    watch(queue, status, event, report, job);
+    watch(queue, status, event, finish_after_event, job);
 }
 
-static void report_success(void *context)
-{
-    report(context, CL_SUCCESS, (timing){0});
-}
-
-static void discard(void *context)
-{
-    transfer *job = context;
-    free(job->mapped);
-    report(job, job->status, (timing){0});
-}
-
-static void exchange(void *context, cl_int status, timing took)
+static void exchange_mapped(void *context, cl_int status, timing took)
 {
     (void)took;
     transfer *job = context;
-    transfer_request end = job->asked.transfer;
-    layout shape = end.area.shape;
-    bool sending = job->asked.operation == OP_SEND;
-    link_callback *next = end.is_window ? report_success : unmap;
-
-    if (status != CL_SUCCESS) { // the other end is waiting, so we go through the motions
-        job->status = status;
-        shape = contiguous(0, sending ? 0 : layout_bytes(shape));
-        job->mapped = oclab_allocate(shape.width, 1);
-        next = discard;
-    }
-    if (sending)
-        link_send_bulk(end.peer, end.tag, job->mapped, shape, next, job);
+    note_status(job, status);
+    if (status == CL_SUCCESS)
+        exchange(job, job->mapped, job->end->parts[0], unmap);
     else
-        link_receive_bulk(end.peer, end.tag, job->mapped, shape, next, job);
+        go_through_staging(job);
+}
+
+static void map(transfer *job)
+{
+    layout shape = job->end->parts[0];
+    cl_map_flags if_writing = is_contiguous(shape) ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
+    cl_int status;
+    cl_event event = NULL;
+    job->mapped = clEnqueueMapBuffer(job->target->transfers, job->buffer, CL_FALSE,
+                                     job->sends ? CL_MAP_READ : if_writing, shape.offset,
+                                     layout_extent(shape), 0, NULL, &event, &status);
+    watch(job->target->transfers, status, event, exchange_mapped, job);
 }
 
 void transfer_buffer(device *target, request *asked)
@@ -65,24 +171,19 @@ void transfer_buffer(device *target, request *asked)
     transfer *job = oclab_allocate(1, sizeof *job);
     job->target = target;
     job->asked = keep_request(asked);
-    buffer_name name = asked->transfer.area.buffer;
-    layout shape = asked->transfer.area.shape;
-    if (asked->transfer.is_window) {
-        job->mapped = held_byte(find_window(name.id), shape.offset);
-        exchange(job, CL_SUCCESS, (timing){0});
-        return;
-    }
+    job->sends = asked->operation == OP_SEND;
+    const transfer_request *end = job->end = &job->asked.transfer;
+    if (asked->in_lane)
+        job->steps = end->place == ON_DEVICE ? target->steps : home_lane();
+    else
+        find_memory(job);
 
-    cl_map_flags flags = CL_MAP_READ;
-    if (asked->operation == OP_RECEIVE)
-        flags = layout_bytes(shape) == layout_extent(shape) ? CL_MAP_WRITE_INVALIDATE_REGION
-                                                            : CL_MAP_WRITE;
-    cl_int status = CL_SUCCESS;
-    cl_event event = NULL;
-    job->buffer = find_buffer(target, name, &status);
-    cl_command_queue queue = target->transfers;
-    if (status == CL_SUCCESS)
-        job->mapped = clEnqueueMapBuffer(queue, job->buffer, CL_FALSE, flags, shape.offset,
-                                         layout_extent(shape), 0, NULL, &event, &status);
-    watch(queue, status, event, exchange, job);
+    bool is_simple = !asked->in_lane && end->part_count == 1 && job->outcome.status == CL_SUCCESS;
+    if (is_simple && end->place != ON_DEVICE)
+        exchange(job, find_home(end->buffer, end->place) + end->parts[0].offset, end->parts[0],
+                 finish);
+    else if (is_simple && target->shares_host_memory)
+        map(job);
+    else
+        go_through_staging(job);
 }

@@ -39,6 +39,18 @@ cost_bin costs_of(const cost_map *costs, range slabs)
     return total;
 }
 
+void costs_reshape(cost_map *costs, size_t slab_count, double growth)
+{
+    double old_count = (double)costs->slab_count;
+    bool is_alike = costs->has_any && (double)slab_count * growth <= LARGEST_SURPRISE * old_count;
+    cost_bin total = costs_of(costs, (range){0, costs->slab_count});
+    costs_reset(costs, slab_count);
+    costs->has_any = is_alike;
+    for (size_t i = 0; is_alike && i < costs->bin_count; i++)
+        costs->bins[i] =
+            (cost_bin){total.work / old_count * growth, total.quickest / old_count * growth, true};
+}
+
 // Gives each bin of the gap the figures of the nearer of the two measured bins beside it.
 static void fill_gap(cost_map *costs, range gap)
 {

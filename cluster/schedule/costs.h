@@ -23,6 +23,10 @@ typedef struct {
 
 void costs_reset(cost_map *costs, size_t slab_count);
 
+// For a launch of another shape, whose slabs are `growth` times as large. If it is not much larger
+// in all, we take it that a work-item costs what one did on average.
+void costs_reshape(cost_map *costs, size_t slab_count, double growth);
+
 // The figures of these slabs added up. `is_measured` is whether all of them are.
 cost_bin costs_of(const cost_map *costs, range slabs);
 

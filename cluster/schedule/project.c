@@ -3,6 +3,7 @@
 #include "schedule.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // The device that is free first, of those that may still get a chunk.
 static device_model *first_free(const schedule *plan)
@@ -19,15 +20,13 @@ double project(const schedule *measured, size_t node_count)
     device_model *models = calloc(node_count, sizeof *models);
     if (!models)
         return NAN;
+    size_t slabs = measured->costs->slab_count;
     for (size_t i = 0; i < node_count; i++) {
         models[i] = measured->models[0];
-        models[i].part = i;
-        models[i].chunk_count = 0;
-        models[i].busy_until = 0;
+        models[i].home = (range){slabs * i / node_count, slabs * (i + 1) / node_count};
     }
-    launch_shape shape = *measured->shape;
-    shape.part_count = node_count;
-    schedule plan = {measured->policy, &shape, measured->costs, models, node_count, 0};
+    schedule plan = {
+        measured->policy, measured->bytes_per_slab, measured->costs, models, node_count, 0};
     schedule_begin(&plan);
 
     double now = 0;

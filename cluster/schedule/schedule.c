@@ -17,28 +17,22 @@ static size_t smaller(size_t a, size_t b)
 
 void schedule_begin(schedule *plan)
 {
-    for (size_t i = 0; i < plan->model_count; i++) {
-        device_model *each = &plan->models[i];
-        // The devices of one node divide its slabs among them.
-        size_t neighbours = 1, position = 0;
-        for (size_t j = 0; j < plan->model_count; j++) {
-            if (j == i || plan->models[j].part != each->part)
-                continue;
-            neighbours++;
-            if (j < i)
-                position++;
-        }
-        range home = plan->model_count == 1 ? (range){0, slab_count(&plan->shape->whole)}
-                                            : slabs_at_home(plan->shape, each->part);
-        each->share = (range){home.begin + range_size(home) * position / neighbours,
-                              home.begin + range_size(home) * (position + 1) / neighbours};
+    for (device_model *each = plan->models; each < plan->models + plan->model_count; each++) {
+        each->share = each->home;
+        each->busy_until = 0;
     }
+}
+
+static double bytes_to_move(const schedule *plan, const device_model *device, range slabs)
+{
+    size_t away = range_size(slabs) - range_size(intersect(slabs, device->home));
+    return (double)away * plan->bytes_per_slab;
 }
 
 static double moving_time(const schedule *plan, const device_model *device, range slabs)
 {
-    size_t bytes = bytes_to_move(plan->shape, device->part, slabs, device->chunk_count == 0);
-    return bytes > 0 ? device->latency + (double)bytes / device->bandwidth : 0;
+    double bytes = bytes_to_move(plan, device, slabs);
+    return bytes > 0 ? device->latency + bytes / device->bandwidth : 0;
 }
 
 static double computing_time(const schedule *plan, const device_model *device, range slabs)
@@ -59,8 +53,16 @@ double predict(const schedule *plan, const device_model *device, range slabs)
 
 static bool is_worth_moving(const schedule *plan, const device_model *thief, range slabs)
 {
-    size_t bytes = bytes_to_move(plan->shape, thief->part, slabs, false);
-    return (double)bytes / thief->bandwidth < DEAREST_MOVE * costs_of(plan->costs, slabs).quickest;
+    return bytes_to_move(plan, thief, slabs) / thief->bandwidth <
+           DEAREST_MOVE * costs_of(plan->costs, slabs).quickest;
+}
+
+bool schedule_expects_moves(const schedule *plan)
+{
+    if (plan->policy != ADAPTIVE || plan->model_count == 1)
+        return plan->policy == DYNAMIC;
+    device_model stranger = {.bandwidth = plan->models[0].bandwidth};
+    return is_worth_moving(plan, &stranger, (range){0, plan->costs->slab_count});
 }
 
 static double finishing_time(const schedule *plan, const device_model *device, range slabs,
@@ -180,10 +182,8 @@ static range next_slabs(schedule *plan, device_model *device, double now)
 chunk schedule_next(schedule *plan, device_model *device, double now)
 {
     chunk next = {next_slabs(plan, device, now), 0};
-    if (range_size(next.slabs) > 0) {
-        next.predicted = plan->costs->has_any ? predict(plan, device, next.slabs) : 0;
-        device->chunk_count++;
-    }
+    if (range_size(next.slabs) > 0 && plan->costs->has_any)
+        next.predicted = predict(plan, device, next.slabs);
     device->busy_until = now + next.predicted;
     return next;
 }

@@ -5,7 +5,6 @@
 #define SCHEDULE_SCHEDULE_H
 
 #include "costs.h"
-#include "shape.h"
 
 typedef enum {
     ADAPTIVE, // as STATIC, but one that runs out takes from the one that would finish last
@@ -15,7 +14,7 @@ typedef enum {
 
 // What the scheduler believes about a device, and how far that device has got.
 typedef struct {
-    size_t part;                    // of the buffers, which its node holds
+    range home;                     // the slabs that it starts with, and whose data it has
     double latency, bandwidth;      // to its node
     double pace;                    // seconds for a unit of work
     double overhead;                // seconds that a chunk costs on the node, whatever its size
@@ -23,12 +22,11 @@ typedef struct {
 
     range share; // what it has yet to start
     double busy_until;
-    size_t chunk_count;
 } device_model;
 
 typedef struct {
     schedule_policy policy;
-    const launch_shape *shape;
+    double bytes_per_slab; // that must travel when a slab runs away from home
     cost_map *costs;
     device_model *models;
     size_t model_count;
@@ -40,8 +38,11 @@ typedef struct {
     double predicted; // seconds, or 0 while nothing is known about the kernel
 } chunk;
 
-// Deals out the first shares.
+// Gives each device its home as its share.
 void schedule_begin(schedule *plan);
+
+// Whether slabs are likely to run away from home.
+bool schedule_expects_moves(const schedule *plan);
 
 // The performance model: latency + overhead + bytes / bandwidth + work * pace.
 double predict(const schedule *plan, const device_model *device, range slabs);

@@ -93,66 +93,23 @@ range bytes_touched(const nd_range *whole, const footprint *use, range slabs)
     return range_size(touched) > 0 ? touched : (range){0};
 }
 
-bool is_exclusive(const nd_range *whole, const footprint *use)
+static size_t first_slab_of(const nd_range *whole, const footprint *anchor, size_t part,
+                            size_t part_count)
 {
-    return use->declared.unit != UNIT_ALL &&
-           (slab_count(whole) == 1 ||
-            !overlap(unclipped_bytes(whole, use->declared, (range){0, 1}),
-                     unclipped_bytes(whole, use->declared, (range){1, 2})));
-}
-
-static range block_held(const launch_shape *shape, const footprint *use, size_t part)
-{
-    return block_of(use->buffer_size, block_size(use->buffer_size, use->granule, shape->part_count),
-                    part);
-}
-
-size_t bytes_to_move(const launch_shape *shape, size_t part, range slabs, bool is_first)
-{
-    size_t total = 0;
-    for (size_t i = 0; i < shape->footprint_count; i++) {
-        const footprint *use = &shape->footprints[i];
-        bool is_declared = use->declared.unit != UNIT_ALL;
-        range bytes = bytes_touched(&shape->whole, use, slabs);
-        size_t remote =
-            range_size(bytes) - range_size(intersect(bytes, block_held(shape, use, part)));
-        if (is_declared || is_first)
-            total += is_declared && use->writes ? 2 * remote : remote;
-    }
-    return total;
-}
-
-// The range that costs most to move decides where the work starts.
-static const footprint *heaviest_range(const launch_shape *shape)
-{
-    const footprint *heaviest = NULL;
-    size_t most = 0;
-    for (size_t i = 0; i < shape->footprint_count; i++) {
-        const footprint *use = &shape->footprints[i];
-        range bytes = bytes_touched(&shape->whole, use, (range){0, slab_count(&shape->whole)});
-        size_t weight = range_size(bytes) * (use->writes ? 2 : 1);
-        if (use->declared.unit != UNIT_ALL && weight > most) {
-            heaviest = use;
-            most = weight;
-        }
-    }
-    return heaviest;
-}
-
-static size_t first_slab_of(const launch_shape *shape, size_t part)
-{
-    size_t low = 0, high = slab_count(&shape->whole);
-    const footprint *anchor = heaviest_range(shape);
-    if (!anchor || part == shape->part_count)
-        return (size_t)((double)high * (double)part / (double)shape->part_count);
+    size_t low = 0, high = slab_count(whole);
+    if (part == part_count)
+        return high;
+    if (anchor->declared.unit == UNIT_ALL)
+        return (size_t)((double)high * (double)part / (double)part_count);
 
     // A binary search for the first slab whose middle byte is in this part's block, or a later one.
+    size_t block_start = part * block_size(anchor->buffer_size, anchor->granule, part_count);
     declared_range own = anchor->declared;
     own.halo = 0;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        range bytes = unclipped_bytes(&shape->whole, own, (range){middle, middle + 1});
-        if (bytes.begin + range_size(bytes) / 2 >= block_held(shape, anchor, part).begin)
+        range bytes = unclipped_bytes(whole, own, (range){middle, middle + 1});
+        if (bytes.begin + range_size(bytes) / 2 >= block_start)
             high = middle;
         else
             low = middle + 1;
@@ -160,27 +117,8 @@ static size_t first_slab_of(const launch_shape *shape, size_t part)
     return low;
 }
 
-range slabs_at_home(const launch_shape *shape, size_t part)
+range slabs_at_home(const nd_range *whole, const footprint *anchor, size_t part, size_t part_count)
 {
-    bool is_last = part + 1 == shape->part_count;
-    return (range){first_slab_of(shape, part),
-                   is_last ? slab_count(&shape->whole) : first_slab_of(shape, part + 1)};
-}
-
-size_t slabs_that_fit(const launch_shape *shape, size_t bytes)
-{
-    size_t most = slab_count(&shape->whole);
-    for (size_t i = 0; i < shape->footprint_count; i++) {
-        const footprint *use = &shape->footprints[i];
-        if (use->declared.unit == UNIT_ALL || use->buffer_size <= bytes)
-            continue;
-        // What one slab needs besides its own step, such as halos, comes with a chunk of any size.
-        range first = unclipped_bytes(&shape->whole, use->declared, (range){0, 1});
-        size_t step = unclipped_bytes(&shape->whole, use->declared, (range){0, 2}).end - first.end;
-        size_t fixed = range_size(first) > step ? range_size(first) - step : 0;
-        size_t room = fixed < bytes / 2 ? bytes - fixed : fixed;
-        if (step > 0 && room / step < most)
-            most = room / step;
-    }
-    return most > 0 ? most : 1;
+    return (range){first_slab_of(whole, anchor, part, part_count),
+                   first_slab_of(whole, anchor, part + 1, part_count)};
 }

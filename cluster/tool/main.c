@@ -8,14 +8,16 @@
 enum { RUN, INFO, BENCH };
 
 static const char *schedule;
-static bool reports, checks_ranges;
+static bool spreads, reports, checks_ranges;
 
 static const oclab_option distributed_options[] = {
+    {"spread", NULL, "show PROGRAM one device, and share each launch between the nodes",
+     .flag = &spreads},
     {"schedule", "NAME",
-     "how to split distributed kernels: adaptive (the default), static or dynamic",
+     "how to share a launch: adaptive (the default), static or dynamic",
      .value = &schedule},
-    {"report", NULL, "say on stderr who ran what of each distributed kernel", .flag = &reports},
-    {"check-ranges", NULL, "fail a distributed kernel that goes outside its declared ranges",
+    {"report", NULL, "say on stderr who ran what of each kernel, or why it was not shared", .flag = &reports},
+    {"check-ranges", NULL, "fail a launch that goes outside its declared ranges, or in which devices race",
      .flag = &checks_ranges},
     {0},
 };
@@ -47,6 +49,8 @@ static list driver_settings(void)
     oclab_choose("--schedule", schedule, LIST("adaptive", "static", "dynamic").items);
     if (schedule)
         push(&settings, format("%s=%s", SCHEDULE_VARIABLE, schedule));
+    if (spreads)
+        push(&settings, SPREAD_VARIABLE "=1");
     if (reports)
         push(&settings, REPORT_VARIABLE "=1");
     if (checks_ranges)
@@ -62,6 +66,8 @@ int main(int argc, char **argv)
         oclab_fail_usage("run needs a program");
     if (command != RUN && operands[1])
         oclab_fail_usage("extra operand %s", oclab_quote(operands[1]).text);
+    if (command != RUN && spreads)
+        oclab_fail_usage("--spread goes with run");
 
     if (getenv(LAUNCHER_VARIABLE))
         oclab_fail("this is inside `oclab-cluster run` already, where clinfo lists the devices");

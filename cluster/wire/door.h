@@ -7,7 +7,8 @@
 // Holds the socket's name.
 #define LAUNCHER_VARIABLE "OCLAB_CLUSTER"
 
-// How the launcher passes on --schedule, --report and --check-ranges.
+// How the launcher passes on --spread, --schedule, --report and --check-ranges.
+#define SPREAD_VARIABLE "OCLAB_CLUSTER_SPREAD"
 #define SCHEDULE_VARIABLE "OCLAB_CLUSTER_SCHEDULE"
 #define REPORT_VARIABLE "OCLAB_CLUSTER_REPORT"
 #define CHECK_VARIABLE "OCLAB_CLUSTER_CHECK"

@@ -25,6 +25,11 @@ static inline size_t layout_extent(layout shape)
            shape.width;
 }
 
+static inline bool is_contiguous(layout shape)
+{
+    return layout_bytes(shape) == layout_extent(shape);
+}
+
 // Rows are counted through all the slices.
 static inline range layout_row(layout shape, size_t row)
 {

@@ -143,7 +143,7 @@ typedef struct {
 
 static typed_bytes describe(layout shape)
 {
-    if (layout_bytes(shape) == layout_extent(shape) && layout_bytes(shape) <= INT_MAX)
+    if (is_contiguous(shape) && layout_bytes(shape) <= INT_MAX)
         return (typed_bytes){MPI_BYTE, (int)layout_bytes(shape)};
 
     MPI_Datatype row = repeated(MPI_BYTE, shape.width, 1);

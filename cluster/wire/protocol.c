@@ -10,6 +10,7 @@ static void carry_directory_reply(message *wire, directory_reply *directory)
         wire->is_broken = true;
 
     carry_text(wire, &directory->host);
+    CARRY(wire, directory->host_memory);
     CARRY_ARRAY(wire, directory->devices, directory->device_count);
     for (size_t i = 0; i < directory->device_count; i++) {
         carry_text(wire, &directory->devices[i].platform);
@@ -29,6 +30,7 @@ static void carry_build_request(message *wire, build_request *build)
     CARRY(wire, build->program);
     carry_text(wire, &build->folder);
     carry_text(wire, &build->options);
+    carry_text(wire, &build->macros);
     carry_text(wire, &build->source);
     CARRY_ARRAY(wire, build->inputs, build->input_count);
     for (size_t i = 0; i < build->input_count; i++) {
@@ -77,16 +79,15 @@ static void carry_launch_request(message *wire, launch_request *launch)
     CARRY(wire, launch->queue);
     CARRY(wire, launch->kernel);
     CARRY(wire, launch->grid);
+    CARRY(wire, launch->predicted_seconds);
     CARRY_ARRAY(wire, launch->arguments, launch->argument_count);
     carry_values(wire, launch->arguments, launch->argument_count);
 }
 
-static void carry_window_request(message *wire, window_request *window)
+static void carry_transfer_request(message *wire, transfer_request *end)
 {
-    CARRY(wire, window->buffer);
-    CARRY(wire, window->size);
-    CARRY(wire, window->block_size);
-    CARRY_ARRAY(wire, window->ranks, window->part_count);
+    CARRY(wire, *end);
+    CARRY_ARRAY(wire, end->parts, end->part_count);
 }
 
 static void carry_ranges_request(message *wire, ranges_request *ranges)
@@ -98,19 +99,11 @@ static void carry_ranges_request(message *wire, ranges_request *ranges)
     carry_values(wire, ranges->arguments, ranges->argument_count);
 }
 
-static void carry_chunk_request(message *wire, chunk_request *chunk)
+static void carry_launch_reply(message *wire, reply *fields)
 {
-    carry_launch_request(wire, &chunk->launch);
-    CARRY(wire, chunk->split_launch);
-    CARRY(wire, chunk->predicted_seconds);
-    CARRY_ARRAY(wire, chunk->stages, chunk->stage_count);
-}
-
-static void carry_chunk_reply(message *wire, chunk_reply *chunk)
-{
-    CARRY(wire, chunk->device_seconds);
-    CARRY(wire, chunk->bytes_moved);
-    CARRY_ARRAY(wire, chunk->violations, chunk->violation_count);
+    size_t violation_count = fields->violation ? 1 : 0;
+    CARRY(wire, fields->took);
+    CARRY_ARRAY(wire, fields->violation, violation_count);
 }
 
 static void carry_request(message *wire, request *fields)
@@ -118,6 +111,7 @@ static void carry_request(message *wire, request *fields)
     CARRY(wire, fields->operation);
     CARRY(wire, fields->device);
     CARRY(wire, fields->ticket);
+    CARRY(wire, fields->in_lane);
     switch (fields->operation) {
     case OP_DIRECTORY:
     case OP_PING:
@@ -125,7 +119,7 @@ static void carry_request(message *wire, request *fields)
         break;
     case OP_RELEASE:
     case OP_GET_BINARY:
-    case OP_FREE_WINDOW:
+    case OP_FREE_HOME:
         CARRY(wire, fields->object);
         break;
     case OP_LOAD_BINARY:
@@ -153,26 +147,15 @@ static void carry_request(message *wire, request *fields)
         CARRY(wire, fields->copy);
         break;
     case OP_FILL:
+    case OP_FILL_HOME:
         CARRY(wire, fields->fill);
         break;
     case OP_SEND:
     case OP_RECEIVE:
-        CARRY(wire, fields->transfer);
-        break;
-    case OP_CREATE_WINDOW:
-        carry_window_request(wire, &fields->window);
-        break;
-    case OP_FILL_WINDOW:
-        CARRY(wire, fields->fill_window);
+        carry_transfer_request(wire, &fields->transfer);
         break;
     case OP_FIND_RANGES:
         carry_ranges_request(wire, &fields->ranges);
-        break;
-    case OP_RUN_CHUNK:
-        carry_chunk_request(wire, &fields->chunk);
-        break;
-    case OP_SETTLE_LAUNCH:
-        CARRY(wire, fields->settle);
         break;
     default:
         wire->is_broken = true;
@@ -204,16 +187,17 @@ static void carry_reply(message *wire, reply *fields)
         carry_blob(wire, &fields->value);
         break;
     case OP_LAUNCH:
+        carry_launch_reply(wire, fields);
+        break;
     case OP_COPY:
     case OP_FILL:
         CARRY(wire, fields->took);
         break;
+    case OP_RECEIVE:
+        CARRY(wire, fields->disputed);
+        break;
     case OP_FIND_RANGES:
         CARRY_ARRAY(wire, fields->ranges.declared, fields->ranges.count);
-        break;
-    case OP_RUN_CHUNK:
-    case OP_SETTLE_LAUNCH:
-        carry_chunk_reply(wire, &fields->chunk);
         break;
     default: // the status is all
         break;

@@ -2,6 +2,10 @@
 // other. The driver sends requests, and a service starts each at once and sends a reply when it is
 // done. So it is the driver that decides when everything happens.
 //
+// The exception is a request that is `in_lane`. Each device has one lane, and so has each node's own
+// memory. The requests in a lane take effect in the order in which they came, so the driver can send
+// those of many launches ahead, and the nodes pass their halos on without it.
+//
 // A sender fills in a `request` or a `reply`, and the receiver gets the same struct. protocol.c
 // packs and unpacks them. The bytes of buffers don't travel in either: see transfer_request.
 //
@@ -16,7 +20,7 @@
 #include <CL/cl.h>
 #include <stdint.h>
 
-enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 3 };
+enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 4 };
 
 #define CLUSTER_PLATFORM_NAME "oclab cluster"
 
@@ -35,17 +39,14 @@ typedef enum {
     OP_KERNEL_INFO,   // kernel_query -> value
     OP_ARGUMENT_INFO, // kernel_query -> value
     OP_TRY_ARGUMENT,  // trial ->
-    OP_LAUNCH,        // launch -> took
+    OP_LAUNCH,        // launch -> took, violation
     OP_COPY,          // copy -> took
     OP_FILL,          // fill -> took
     OP_SEND,          // transfer ->
-    OP_RECEIVE,       // transfer ->
-    OP_CREATE_WINDOW, // window -> (goes to all nodes)
-    OP_FREE_WINDOW,   // object (goes to all nodes; no reply)
-    OP_FILL_WINDOW,   // fill_window ->
+    OP_RECEIVE,       // transfer -> disputed
+    OP_FREE_HOME,     // object (no reply)
+    OP_FILL_HOME,     // fill ->
     OP_FIND_RANGES,   // ranges -> ranges
-    OP_RUN_CHUNK,     // chunk -> chunk
-    OP_SETTLE_LAUNCH, // settle -> chunk
     OP_PRINT,         // (no request) -> value, which is what a kernel printed
 } operation;
 
@@ -61,6 +62,7 @@ typedef struct {
 
 typedef struct {
     const char *host;
+    size_t host_memory; // in bytes
     device_description *devices;
     size_t device_count;
 } directory_reply;
@@ -82,6 +84,7 @@ typedef struct {
     size_t program;
     const char *folder; // the application's, for #include
     const char *options;
+    const char *macros; // lines that go before the source
     const char *source; // NULL if the program came as a binary, or is to be linked
     build_input *inputs;
     size_t input_count;
@@ -104,8 +107,7 @@ typedef enum {
     ARGUMENT_BUFFER,
     ARGUMENT_LOCAL,
     ARGUMENT_IMAGE,  // describes a parameter, but no such argument is ever sent
-    ARGUMENT_STAGE,  // only in a chunk
-    ARGUMENT_REPORT, // only in a chunk: a new buffer that starts with `value`, a range_report
+    ARGUMENT_REPORT, // a new buffer that starts with `value`, a range_report
 } argument_kind;
 
 typedef struct {
@@ -156,7 +158,6 @@ typedef struct {
         blob value;
         buffer_view buffer;
         size_t local_size;
-        size_t stage; // an index into the chunk's stages
     };
 } launch_argument;
 
@@ -170,6 +171,7 @@ typedef struct {
     nd_range grid;
     launch_argument *arguments;
     size_t argument_count;
+    double predicted_seconds; // or 0
 } launch_request;
 
 // Some of the bytes of a buffer.
@@ -194,32 +196,57 @@ typedef struct {
     fill_pattern pattern;
 } fill_request;
 
-// One end of a transfer. MPI moves the bytes straight from the memory at one end to the memory at
-// the other, and pairs the two ends by their tag.
+// Besides its devices' copies, a node can keep a buffer in its own memory, which is its home there.
+// While devices' writes are merged into the home, its twin has the bytes as they were before.
+typedef enum { ON_DEVICE, AT_HOME, IN_TWIN } storage;
+
+// How the bytes that one device has left combine with those of the others.
+typedef enum {
+    MERGE_NONE,   // they just replace them
+    MERGE_STORES, // each unit that the device has changed is taken
+    MERGE_SUMS,
+    MERGE_MINIMA,
+    MERGE_MAXIMA,
+    MERGE_SIGNED_MINIMA,
+    MERGE_SIGNED_MAXIMA,
+    MERGE_ANDS,
+    MERGE_ORS,
+    MERGE_XORS,
+} merge_kind;
+
+enum { LARGEST_MERGE_UNIT = 8 };
+
 typedef struct {
-    buffer_area area;
+    merge_kind kind;
+    uint32_t unit; // the size of the values, which is a power of two
+} merge_rule;
+
+// The driver cuts large moves into transfers of this size, so that the copying at both ends and the
+// network can work at the same time.
+enum { PIECE_SIZE = 2 << 20 };
+
+// One end of a transfer: the bytes of each part in turn. MPI pairs the two ends by their tag.
+typedef struct {
+    buffer_name buffer;
+    storage place;
+    layout *parts;
+    size_t part_count;
     int peer, tag;
-    bool is_window; // the buffer is distributed, and the bytes lie in this node's block
+    merge_rule merge;
+    bool is_halo; // the two ends were not sent together, so neither may wait for staging memory
 } transfer_request;
+
+// Where a merge met two different stores. A buffer of 0 means nowhere.
+typedef struct {
+    size_t buffer, byte;
+} dispute;
 
 // Durations in nanoseconds, because each device has a clock of its own.
 typedef struct {
     cl_ulong waited, ran;
 } timing;
 
-// ---- Distributed memory. On the nodes, a distributed buffer is an MPI window.
-
-typedef struct {
-    size_t buffer, size, block_size;
-    int *ranks; // who holds each part
-    size_t part_count;
-} window_request;
-
-typedef struct {
-    size_t buffer;
-    range bytes;
-    fill_pattern pattern;
-} fill_window_request;
+// ---- Distributed memory
 
 // Runs a range kernel: see dpp/convention.h.
 typedef struct {
@@ -233,47 +260,13 @@ typedef struct {
     size_t count;
 } ranges_reply;
 
-typedef enum {
-    STAGE_READ,    // nothing is written back
-    STAGE_REPLACE, // all of it is written back, since no other chunk writes these bytes
-    STAGE_MERGE,   // only the bytes that changed are
-} stage_use;
-
-// A slice of a distributed buffer that a chunk needs on its device.
-typedef struct {
-    size_t buffer;
-    range bytes;
-    size_t origin; // where the device's copy starts: at or before `bytes`, to keep the alignment
-    stage_use use;
-    bool is_kept; // for the device's later chunks, until the launch is settled
-} stage_plan;
-
-typedef struct {
-    launch_request launch; // whose grid is only this chunk's
-    size_t split_launch;   // the same number in all chunks of one launch
-    double predicted_seconds;
-    stage_plan *stages;
-    size_t stage_count;
-} chunk_request;
-
-// Ends a split launch on one device, which writes back the stages that it kept.
-typedef struct {
-    size_t queue, split_launch;
-} settle_request;
-
-typedef struct {
-    double device_seconds;
-    size_t bytes_moved;
-    range_report *violations; // one, if the checking mode found a wrong access
-    size_t violation_count;
-} chunk_reply;
-
 // ---- The two kinds of message
 
 typedef struct {
     operation operation;
     cl_uint device;   // among its node's
     uintptr_t ticket; // comes back in the reply, and tells the driver who waits for that
+    bool in_lane;     // for a launch, a transfer or a release
     union {
         size_t object;
         binary_request binary;
@@ -285,11 +278,7 @@ typedef struct {
         copy_request copy;
         fill_request fill;
         transfer_request transfer;
-        window_request window;
-        fill_window_request fill_window;
         ranges_request ranges;
-        chunk_request chunk;
-        settle_request settle;
     };
     message storage; // in one that was received: what its pointers point into
 } request;
@@ -306,7 +295,8 @@ typedef struct {
     blob value;
     timing took;
     ranges_reply ranges;
-    chunk_reply chunk;
+    range_report *violation; // if the checking mode found a wrong access
+    dispute disputed;
 
     message storage;
 } reply;

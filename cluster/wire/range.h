@@ -25,6 +25,19 @@ static inline bool overlap(range a, range b)
     return range_size(intersect(a, b)) > 0;
 }
 
+static inline bool covers(range outer, range inner)
+{
+    return range_size(intersect(outer, inner)) == range_size(inner);
+}
+
+// The smallest range that holds both.
+static inline range hull(range a, range b)
+{
+    if (range_size(a) == 0 || range_size(b) == 0)
+        return range_size(a) > 0 ? a : b;
+    return (range){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}
+
 // A distributed buffer is cut into equal blocks, of which the last may be shorter or empty. `part`
 // is a block's number.
 static inline range block_of(size_t size, size_t block_size, size_t part)

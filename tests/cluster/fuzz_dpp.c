@@ -21,12 +21,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     char *source = memcpy(oclab_allocate(size + 1, 1), bytes, size);
     for (int checks = 0; checks < 2; checks++) {
-        dpp_result result = dpp_translate(source, "fuzz", checks);
+        dpp_result result = dpp_translate(source, "fuzz", (dpp_settings){checks, !checks});
         require(!result.error != !result.code, "not one of code and an error", source);
         require(!result.error || strstr(result.error, ": error: "), "an error has no place",
                 source);
         if (result.code && !strpbrk(source, "\"'#/")) { // which could swallow the added code
-            dpp_result again = dpp_translate(result.code, "fuzz", false);
+            dpp_result again = dpp_translate(result.code, "fuzz", (dpp_settings){0});
             require(again.is_ordinary, "the qualifier is still there", source);
             dpp_free(&again);
         }

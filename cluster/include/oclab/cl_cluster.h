@@ -48,6 +48,7 @@ static inline cl_int clGetNodeDeviceIDsOCLAB(cl_platform_id platform, cl_uint no
 #define CL_EVENT_CHUNKS_OCLAB 0x7C21 // for clGetEventInfo: cl_chunk_oclab[], as they ended
 
 #define CL_OUTSIDE_DECLARED_RANGE_OCLAB (-31000)
+#define CL_RACE_BETWEEN_DEVICES_OCLAB (-31001)
 
 typedef struct {
     size_t offset, size;

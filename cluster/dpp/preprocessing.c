@@ -8,14 +8,19 @@ void carry_preprocess_request(message *wire, preprocess_request *fields)
     carry_text(wire, &fields->options);
     carry_text(wire, &fields->extensions);
     CARRY(wire, fields->checks_ranges);
+    CARRY(wire, fields->spreads);
 }
 
 void carry_preprocess_reply(message *wire, preprocess_reply *fields)
 {
     CARRY(wire, fields->is_ordinary);
+    CARRY(wire, fields->uses_extension);
+    CARRY(wire, fields->may_use_atomics);
     carry_text(wire, &fields->error);
     carry_text(wire, &fields->code);
     carry_text(wire, &fields->options);
+    carry_summary(wire, &fields->summary);
+    carry_text(wire, &fields->why_unanalysed);
 }
 
 bool write_message(int file, const message *outgoing)

@@ -1,18 +1,21 @@
 // What the driver and its preprocessor tell each other. The request is the file on the
 // preprocessor's stdin, and the reply the file on its stdout. The fields are those of dpp/dpp.h.
-#ifndef WIRE_PREPROCESSING_H
-#define WIRE_PREPROCESSING_H
+#ifndef DPP_PREPROCESSING_H
+#define DPP_PREPROCESSING_H
 
-#include "message.h"
+#include "summary.h"
 
 typedef struct {
     const char *source, *options, *extensions;
-    bool checks_ranges;
+    bool checks_ranges, spreads;
 } preprocess_request;
 
 typedef struct {
-    bool is_ordinary;
+    bool is_ordinary; // the source is to be built as it is
+    bool uses_extension, may_use_atomics;
     const char *error, *code, *options;
+    program_summary summary;
+    const char *why_unanalysed; // for a kernel that the summary lacks
     message storage; // in one that was received: what the texts point into
 } preprocess_reply;
 

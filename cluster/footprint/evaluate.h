@@ -1,0 +1,17 @@
+// Putting numbers into a summary's formulas, for all the work-items of a chunk at once.
+#ifndef FOOTPRINT_EVALUATE_H
+#define FOOTPRINT_EVALUATE_H
+
+#include "numbers.h"
+#include "summary.h"
+
+typedef struct {
+    const kernel_summary *kernel;
+    const blob *arguments; // by parameter; only scalars and vectors have bytes
+    nd_range whole, chunk;
+} chunk_inputs;
+
+// The offsets at which the chunk may make the access. None if its condition never holds.
+numbers offsets_of(const chunk_inputs *inputs, const memory_access *made);
+
+#endif

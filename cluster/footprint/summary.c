@@ -1,0 +1,54 @@
+#include "summary.h"
+
+#include <string.h>
+
+static bool is_sound_term(const kernel_summary *kernel, const term *checked)
+{
+    size_t count = kernel->term_count;
+    return checked->width >= 1 && checked->width <= 64 && checked->left < count &&
+           checked->right < count && checked->next < count && checked->leader < count &&
+           checked->condition < kernel->condition_count &&
+           (checked->kind != TERM_ARGUMENT || checked->parameter < kernel->parameter_count);
+}
+
+// A summary may come from a file, inside a program's binary.
+static bool is_sound(const kernel_summary *kernel)
+{
+    bool all_are = kernel->name && kernel->term_count > 0 && kernel->condition_count > 0;
+    for (size_t i = 0; i < kernel->term_count; i++)
+        all_are &= is_sound_term(kernel, &kernel->terms[i]);
+    for (size_t i = 1; i < kernel->condition_count; i++) {
+        condition each = kernel->conditions[i];
+        all_are &=
+            each.left < kernel->term_count && each.right < kernel->term_count && each.outer < i;
+    }
+    for (size_t i = 0; i < kernel->access_count; i++) {
+        memory_access each = kernel->accesses[i];
+        all_are &= each.parameter < kernel->parameter_count && each.offset < kernel->term_count &&
+                   each.condition < kernel->condition_count && each.merge.unit >= 1 &&
+                   each.merge.unit <= LARGEST_MERGE_UNIT;
+    }
+    return all_are;
+}
+
+void carry_summary(message *wire, program_summary *summary)
+{
+    CARRY_ARRAY(wire, summary->kernels, summary->kernel_count);
+    for (size_t i = 0; i < summary->kernel_count; i++) {
+        kernel_summary *kernel = &summary->kernels[i];
+        carry_text(wire, &kernel->name);
+        CARRY_ARRAY(wire, kernel->terms, kernel->term_count);
+        CARRY_ARRAY(wire, kernel->conditions, kernel->condition_count);
+        CARRY_ARRAY(wire, kernel->accesses, kernel->access_count);
+        if (!is_sound(kernel))
+            wire->is_broken = true;
+    }
+}
+
+const kernel_summary *summary_of(const program_summary *program, const char *kernel_name)
+{
+    for (size_t i = 0; i < program->kernel_count; i++)
+        if (strcmp(program->kernels[i].name, kernel_name) == 0)
+            return &program->kernels[i];
+    return NULL;
+}

@@ -1,0 +1,15 @@
+// `oclab-cluster run --spread`. The platform then lists one device, which stands for the best devices
+// of every node. A context with that device really has all of those. Each launch there is a split
+// launch, and the other commands go to the first device.
+#ifndef ICD_SPREAD_H
+#define ICD_SPREAD_H
+
+#include "device.h"
+
+// Sets the_platform.spread_device, if --spread was given and there is any device.
+cl_int make_spread_device(void);
+
+// Whether the spread device stands for this one.
+bool is_spread_member(cl_device_id device);
+
+#endif
