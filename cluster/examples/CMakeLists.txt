@@ -1,5 +1,6 @@
 add_library(spread STATIC spread.c)
 target_link_libraries(spread PUBLIC oclab::opencl cluster-extensions)
+target_include_directories(spread PRIVATE "${PROJECT_SOURCE_DIR}/common")
 
 find_package(PNG 1.6 QUIET)
 oclab_require(PNG_FOUND dist-trace libpng-dev)

@@ -15,19 +15,22 @@ static const oclab_program program = {
     .description =
         "Prints FILE, or stdin, with its letters as capitals SHIFT places on. " SPREAD_NOTE,
     .example = "oclab-cluster run -n 2 -- dist-cipher 3 data/plaintext.txt",
+    .options = {oclab_opencl_options},
 };
 
-static void shift_batch(const spread *cl, cl_kernel shift_letters, char *text, size_t size)
+static void shift_batch(spread *cl, cl_kernel shift_letters, char *text, size_t size)
 {
     size_t groups = oclab_round_up(size, GROUP_BYTES) / GROUP_BYTES,
            work_items = groups * GROUP_SIZE;
     cl_mem buffer = spread_buffer(cl, groups, GROUP_BYTES);
     SET_ARGUMENT(shift_letters, 0, buffer);
 
-    OCLAB_CHECK(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, 0, size, text, 0, NULL, NULL));
+    OCLAB_CHECK(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, 0, size, text, 0, NULL,
+                                     spread_profile(cl)));
     OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, shift_letters, 1, NULL, &work_items,
-                                       &(size_t){GROUP_SIZE}, 0, NULL, NULL));
-    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, size, text, 0, NULL, NULL));
+                                       &(size_t){GROUP_SIZE}, 0, NULL, spread_profile(cl)));
+    OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, buffer, CL_TRUE, 0, size, text, 0, NULL,
+                                    spread_profile(cl)));
     OCLAB_CHECK(clReleaseMemObject(buffer));
 }
 

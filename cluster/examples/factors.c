@@ -13,6 +13,7 @@ static const oclab_program program = {
     .summary = "count a number's factors by trial division, across a cluster",
     .description = "Tries every divisor from 1 to N, which may be up to 10^13. " SPREAD_NOTE,
     .example = "oclab-cluster run -n 2 -- dist-factors 735134400",
+    .options = {oclab_opencl_options},
 };
 
 int main(int argc, char **argv)
@@ -28,9 +29,9 @@ int main(int argc, char **argv)
 
     OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, count_divisors, 1, NULL,
                                        &(size_t){GROUPS * GROUP_SIZE}, &(size_t){GROUP_SIZE}, 0,
-                                       NULL, NULL));
-    OCLAB_CHECK(
-        clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL, NULL));
+                                       NULL, spread_profile(&cl)));
+    OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, sizeof counts, counts, 0, NULL,
+                                    spread_profile(&cl)));
 
     cl_uint total = 0;
     for (size_t i = 0; i < GROUPS; i++)

@@ -20,17 +20,17 @@ static const oclab_program program = {
     .summary = "simulate heat in a plate that is spread over a cluster",
     .description = "Lets two hot bars warm a plate, and draws the result. " SPREAD_NOTE,
     .example = "oclab-cluster run -n 4 --report -- dist-heat",
-    .options = {options},
+    .options = {options, oclab_opencl_options},
 };
 
-static void launch(const spread *cl, cl_kernel kernel, cl_int width, cl_int height)
+static void launch(spread *cl, cl_kernel kernel, cl_int width, cl_int height)
 {
     size_t global[] = {oclab_round_up((size_t)width, GROUP_WIDTH), (size_t)height};
     OCLAB_CHECK(clEnqueueNDRangeKernel(cl->queue, kernel, 2, NULL, global,
-                                       (size_t[]){GROUP_WIDTH, 1}, 0, NULL, NULL));
+                                       (size_t[]){GROUP_WIDTH, 1}, 0, NULL, spread_profile(cl)));
 }
 
-static cl_mem simulate(const spread *cl, cl_int width, cl_int height, long long steps)
+static cl_mem simulate(spread *cl, cl_int width, cl_int height, long long steps)
 {
     cl_mem plates[2];
     for (int i = 0; i < 2; i++)
@@ -60,14 +60,14 @@ static cl_mem simulate(const spread *cl, cl_int width, cl_int height, long long 
 }
 
 // Row by row, since the plate may be larger than this machine's memory.
-static void show(const spread *cl, cl_mem plate, size_t width, size_t height, oclab_output *output)
+static void show(spread *cl, cl_mem plate, size_t width, size_t height, oclab_output *output)
 {
     size_t row_size = width * sizeof(float);
     float *row = oclab_allocate(row_size, 1);
     double total = 0;
     for (size_t y = 0, drawn = 0; y < height; y++) {
         OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, plate, CL_TRUE, y * row_size, row_size, row, 0,
-                                        NULL, NULL));
+                                        NULL, spread_profile(cl)));
         if (output)
             oclab_output_write(output, row, row_size);
         for (size_t x = 0; x < width; x++)

@@ -16,6 +16,7 @@ static const oclab_program program = {
         "Lays out the bytes of FILE, or of stdin, in rows of WIDTH, and prints them column "
         "by column. The text may be up to 1 GiB. " SPREAD_NOTE,
     .example = "oclab-cluster run -n 4 -- dist-scatter 7 data/plaintext.txt",
+    .options = {oclab_opencl_options},
 };
 
 static void transpose_on_devices(char *text, cl_ulong size, cl_ulong width)
@@ -29,10 +30,12 @@ static void transpose_on_devices(char *text, cl_ulong size, cl_ulong width)
     SET_ARGUMENT(transpose, 3, width);
 
     size_t work_items = oclab_round_up(size, GROUP_SIZE);
-    OCLAB_CHECK(clEnqueueWriteBuffer(cl.queue, rows, CL_FALSE, 0, size, text, 0, NULL, NULL));
+    OCLAB_CHECK(clEnqueueWriteBuffer(cl.queue, rows, CL_FALSE, 0, size, text, 0, NULL,
+                                     spread_profile(&cl)));
     OCLAB_CHECK(clEnqueueNDRangeKernel(cl.queue, transpose, 1, NULL, &work_items,
-                                       &(size_t){GROUP_SIZE}, 0, NULL, NULL));
-    OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, columns, CL_TRUE, 0, size, text, 0, NULL, NULL));
+                                       &(size_t){GROUP_SIZE}, 0, NULL, spread_profile(&cl)));
+    OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, columns, CL_TRUE, 0, size, text, 0, NULL,
+                                    spread_profile(&cl)));
 
     OCLAB_CHECK(clReleaseMemObject(rows));
     OCLAB_CHECK(clReleaseMemObject(columns));

@@ -1,7 +1,10 @@
 #include "spread.h"
 
+#include "opencl/private.h"
 #include <oclab/cl_cluster.h>
 #include <string.h>
+
+enum { SOURCE_LIMIT = 4 << 20 };
 
 // On one device, distributed memory is just global memory.
 static const char one_device_prelude[] = "#ifndef cl_oclab_distributed\n"
@@ -11,35 +14,70 @@ static const char one_device_prelude[] = "#ifndef cl_oclab_distributed\n"
                                          "#endif\n"
                                          "#line 1\n";
 
-static void build(spread *cl, cl_device_id device, const oclab_source *source)
+static char *read_kernel_file(const char *path)
 {
+    char *text = oclab_text_load(path, SOURCE_LIMIT);
+    char *pinned = oclab_pin_includes(text, path);
+    free(text);
+    return pinned;
+}
+
+// For all of the context's devices, where the library would build for one.
+static void build(spread *cl, oclab_source source)
+{
+    double start = oclab_now();
+    char *users_text = source.text ? NULL : read_kernel_file(source.path);
+    const char *parts[] = {one_device_prelude, users_text ? users_text : source.text};
     cl_int status;
-    const char *parts[] = {one_device_prelude, source->text};
-    cl->program = clCreateProgramWithSource(cl->context, 2, parts, NULL, &status);
+    cl->program = clCreateProgramWithSource(cl->runtime.context, 2, parts, NULL, &status);
     OCLAB_CHECK(status);
-    if (clBuildProgram(cl->program, 0, NULL, "-w", NULL, NULL) == CL_SUCCESS)
-        return;
-    static char log[1 << 16];
-    clGetProgramBuildInfo(cl->program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-    oclab_fail("cannot build %s:\n%s", source->path, log);
+    status = clBuildProgram(cl->program, 0, NULL, users_text ? "" : "-w", NULL, NULL);
+    if (status != CL_SUCCESS || users_text)
+        oclab_print_build_log(&cl->runtime, cl->program, &(oclab_part){source.path, 1}, 1);
+    if (status != CL_SUCCESS)
+        oclab_fail("cannot build %s (%s)", oclab_quote(source.path).text, oclab_error_name(status));
+    free(users_text);
+    cl->runtime.state->build_seconds += oclab_since(start);
+}
+
+static bool is_in_cluster(cl_device_id device)
+{
+    static char extensions[1 << 14];
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
+    return strstr(extensions, "cl_oclab_distributed") != NULL;
+}
+
+// Gives the runtime a context of all devices, and a queue that spans it.
+static void use_all_devices(oclab_runtime *cl, bool is_timed)
+{
+    OCLAB_CHECK(clReleaseCommandQueue(cl->queue));
+    OCLAB_CHECK(clReleaseContext(cl->context));
+    cl_int status;
+    cl->context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL, NULL, NULL, &status);
+    OCLAB_CHECK(status);
+    cl_command_queue_properties timing = is_timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+    cl->queue = clCreateCommandQueue(cl->context, cl->device, CL_QUEUE_SPAN_CONTEXT_OCLAB | timing,
+                                     &status);
+    OCLAB_CHECK(status);
+    cl->device_name = "all of the cluster's";
 }
 
 spread spread_open(const oclab_source *source)
 {
-    cl_device_id device = oclab_find_device(oclab_given_settings().device);
-    static char extensions[1 << 14];
-    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
-    spread cl = {.is_cluster = strstr(extensions, "cl_oclab_distributed") != NULL};
+    double start = oclab_now();
+    oclab_settings settings = oclab_given_settings();
+    settings.profile = false; // until the context is the one that stays
+    spread cl = {.runtime = oclab_open_with(settings)};
+    cl.is_cluster = is_in_cluster(cl.runtime.device);
+    bool has_chosen_device = settings.device && *settings.device;
+    if (cl.is_cluster && !has_chosen_device)
+        use_all_devices(&cl.runtime, oclab_profiling());
+    cl.queue = cl.runtime.queue;
 
-    cl_int status;
-    cl.context = cl.is_cluster
-                     ? clCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL, NULL, NULL, &status)
-                     : clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    OCLAB_CHECK(status);
-    cl.queue = clCreateCommandQueue(cl.context, device,
-                                    cl.is_cluster ? CL_QUEUE_SPAN_CONTEXT_OCLAB : 0, &status);
-    OCLAB_CHECK(status);
-    build(&cl, device, source);
+    if (oclab_profiling())
+        oclab_profile_start(&cl.runtime);
+    cl.runtime.state->open_seconds = oclab_since(start);
+    build(&cl, oclab_chosen_source(&cl.runtime, source));
     return cl;
 }
 
@@ -54,16 +92,21 @@ cl_kernel spread_kernel(const spread *cl, const char *name)
 cl_mem spread_buffer(const spread *cl, size_t rows, size_t row_size)
 {
     cl_int status;
-    cl_mem buffer = cl->is_cluster ? clCreateDistributedBufferOCLAB(cl->context, 0, rows * row_size,
+    cl_context context = cl->runtime.context;
+    cl_mem buffer = cl->is_cluster ? clCreateDistributedBufferOCLAB(context, 0, rows * row_size,
                                                                     row_size, NULL, &status)
-                                   : clCreateBuffer(cl->context, 0, rows * row_size, NULL, &status);
+                                   : clCreateBuffer(context, 0, rows * row_size, NULL, &status);
     OCLAB_CHECK(status);
     return buffer;
+}
+
+cl_event *spread_profile(spread *cl)
+{
+    return oclab_profile(&cl->runtime);
 }
 
 void spread_close(spread *cl)
 {
     OCLAB_CHECK(clReleaseProgram(cl->program));
-    OCLAB_CHECK(clReleaseCommandQueue(cl->queue));
-    OCLAB_CHECK(clReleaseContext(cl->context));
+    oclab_close(&cl->runtime);
 }

@@ -1,19 +1,21 @@
-// The set-up that the examples share. Under oclab-cluster they use every device; by themselves they
-// use one, with the same kernels.
+// The set-up that the examples share. Under oclab-cluster they use every device; by themselves, or
+// with --device, they use one, with the same kernels.
 #ifndef EXAMPLES_SPREAD_H
 #define EXAMPLES_SPREAD_H
 
 #include <oclab/opencl.h>
 
-#define SPREAD_NOTE "Under oclab-cluster it uses all nodes, and by itself one device."
+#define SPREAD_NOTE                                                                                \
+    "Under oclab-cluster it uses all nodes, unless a device is chosen. By itself it uses one "     \
+    "device."
 
 #define SET_ARGUMENT(kernel, index, value)                                                         \
     OCLAB_CHECK(clSetKernelArg(kernel, index, sizeof(value), &(value)))
 
 typedef struct {
     bool is_cluster;
-    cl_context context;
-    cl_command_queue queue; // spans the context
+    oclab_runtime runtime;
+    cl_command_queue queue; // the runtime's, which spans its context
     cl_program program;
 } spread;
 
@@ -22,6 +24,9 @@ cl_kernel spread_kernel(const spread *cl, const char *name);
 
 // A distributed buffer. No node's block ends inside a row.
 cl_mem spread_buffer(const spread *cl, size_t rows, size_t row_size);
+
+// The last argument of a clEnqueue call, so that --profile counts the command.
+cl_event *spread_profile(spread *cl);
 
 void spread_close(spread *cl);
 
