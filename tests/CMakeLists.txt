@@ -58,6 +58,7 @@ add_bats_tests(gpu gpu)
 
 add_unit_test(ranges cluster cluster/footprint/ranges.c)
 add_bats_tests(cluster cluster oclab-cluster)
+add_bats_tests(launcher cluster oclab-cluster)
 add_unit_test(schedule distributed cluster/schedule/costs.c cluster/schedule/project.c
               cluster/schedule/schedule.c cluster/schedule/shape.c)
 if(TARGET unit_schedule)

@@ -60,6 +60,7 @@ int main(void)
     if (!getenv("OMPI_COMM_WORLD_RANK"))
         oclab_fail("this is the node service, which `oclab-cluster run` starts");
     prctl(PR_SET_PDEATHSIG, SIGKILL); // in case MPI's daemon on this host dies first
+    start_heartbeat();
     capture_printing();
     link_open();
 

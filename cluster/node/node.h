@@ -47,6 +47,9 @@ void send_reply(request *asked, reply outcome);
 void capture_printing(void);
 void forward_printing(void);
 
+// heartbeat.c
+void start_heartbeat(void);
+
 // devices.c
 device *device_at(size_t index);
 cl_int open_device(device *closed);

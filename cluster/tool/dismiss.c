@@ -1,21 +1,33 @@
 #include "dismiss.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdbool.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { PATIENCE_MS = 2000 };
 
-int process_behind(int connection)
+pid_t pid_behind(int connection)
 {
     struct ucred peer;
     socklen_t size = sizeof peer;
-    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
-        return -1;
-    return (int)syscall(SYS_pidfd_open, peer.pid, 0);
+    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
+}
+
+int hold_process(pid_t pid)
+{
+    return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+// Linux takes a process's memory away first, and this link with it. Its files are closed later.
+bool is_dying(pid_t pid)
+{
+    char link[64], target[1];
+    snprintf(link, sizeof link, "/proc/%d/exe", (int)pid);
+    return pid > 0 && readlink(link, target, sizeof target) < 0 && errno == ENOENT;
 }
 
 static bool ends_in_time(int process)

@@ -3,9 +3,17 @@
 #ifndef TOOL_DISMISS_H
 #define TOOL_DISMISS_H
 
-// A descriptor for the process at the other end of a socket, or -1. Unlike a pid, it can never come
-// to mean another process.
-int process_behind(int connection);
+#include <stdbool.h>
+#include <sys/types.h>
+
+// The process at the other end of a socket, or 0.
+pid_t pid_behind(int connection);
+
+// A descriptor for the process, or -1. Unlike a pid, it can never come to mean another process.
+int hold_process(pid_t pid);
+
+// Whether it has ended, or has begun to.
+bool is_dying(pid_t pid);
 
 // Gives the process time to end by itself, then sends SIGTERM, and at last SIGKILL.
 void dismiss(int process);

@@ -33,8 +33,9 @@ static const oclab_program program = {
         "the nodes. It keeps its stdin, stdout, working directory and exit status.\n\n"
         "info lists the nodes and their devices. bench measures each device's latency, bandwidth "
         "and compute rate.\n\n"
-        "Other hosts need Open MPI, an OpenCL driver, ssh without a password, and oclab at the "
-        "same path as here. MPI trusts its network: nothing is encrypted or authenticated.",
+        "Other hosts need Open MPI, an OpenCL driver, oclab at the same path as here, and either "
+        "ssh without a password or a Slurm allocation. MPI trusts its network: nothing is "
+        "encrypted or authenticated.",
     .example = "oclab-cluster run -n 2 -- task1a --device 1 3\n"
                "oclab-cluster info --hosts alpha,beta",
     .exit_status = "That of PROGRAM; 1 if a node fails or is lost, 2 for wrong usage, and 126 or "

@@ -1,21 +1,34 @@
-// mpirun has no way to tell us which node failed but its messages, so this file reads those.
 #include "mpirun_log.h"
 
-#include <regex.h>
+#include <oclab/base.h>
 #include <string.h>
 
-enum { FOUND_CAPACITY = 256, FRAME_WIDTH = 74 };
+enum { FRAME_WIDTH = 74 };
 
-// Open MPI's wording for a process that died, for one that exited, and for a host that vanished.
-#define KILLED_RANK "noticed that process rank ([0-9]+) "
-#define EXITED_RANK "Process name: [^,]*[,@][0-9]+]?,([0-9]+)]"
-#define VANISHED_RANK "due to process rank ([0-9]+) "
-#define LOST_HOST "Remote daemon: .* on node ([^ \n]+)"
+// It says the first whenever ssh happens to start before its parent runs again, and the second when
+// the job is suspended or resumed.
+static const char *const harmless_phrases[] = {": Warning: setpgid(", ": Forwarding signal ", NULL};
 
-// It says this whenever ssh happens to start before its parent runs again.
-#define HARMLESS_WARNING ": Warning: setpgid("
+// These reports only say that something ended, or list all that might have gone wrong.
+static const char *const stock_phrases[] = {
+    "terminated normally, but",
+    "exited with non-zero status",
+    "due to process rank",
+    "noticed that process rank",
+    "unable to reliably start",
+    "noticed that the job aborted",
+    NULL,
+};
 
-static void add_text(log_text *to, const char *text, size_t length)
+// The nodes say this of an application that was killed while they were starting.
+static const char *const unreachable_phrases[] = {"unable to reach each other", "is unreachable",
+                                                  NULL};
+
+// How the lines of MPI's library start, and those of Slurm.
+static const char *const mpi_prefixes[] = {"[", "*** ", "Read -1, ", "Wrote -1, ", NULL};
+static const char *const slurm_prefixes[] = {"srun: ", "slurmstepd", NULL};
+
+void add_text(log_text *to, const char *text, size_t length)
 {
     to->text = oclab_reserve(to->text, &to->capacity, to->length + length + 1, 1);
     memcpy(to->text + to->length, text, length);
@@ -23,81 +36,73 @@ static void add_text(log_text *to, const char *text, size_t length)
     to->text[to->length] = '\0';
 }
 
-static void end_line(mpirun_log *log)
+const char *text_of(const log_text *from)
 {
-    const char *line = log->line.text;
-    size_t length = log->line.length;
-    bool is_frame = length == FRAME_WIDTH + 1 && strspn(line, "-") == FRAME_WIDTH;
-    if (is_frame)
-        log->is_in_report = !log->is_in_report;
-    else if (log->is_in_report || (log->is_winding_down && *line == '['))
-        add_text(&log->reports, line, length);
-    else if (!strstr(line, HARMLESS_WARNING))
-        fputs(line, stderr);
-    log->line.length = 0;
+    return from->length > 0 ? from->text : "";
 }
 
-void log_add(mpirun_log *log, const char *text, size_t size)
+static void add_line(log_text *to, const char *line)
 {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] != '\0')
-            add_text(&log->line, &text[i], 1);
-        if (text[i] == '\n')
-            end_line(log);
-    }
+    add_text(to, line, strlen(line));
 }
 
-static const char *reports_of(const mpirun_log *log)
+static bool starts_with(const char *line, const char *prefix)
 {
-    return log->reports.text ? log->reports.text : "";
+    return strncmp(line, prefix, strlen(prefix)) == 0;
 }
 
-// Copies the pattern's one group to `found`.
-static bool find(const mpirun_log *log, const char *pattern, char found[FOUND_CAPACITY])
+static bool starts_with_any(const char *line, const char *const prefixes[])
 {
-    const char *text = reports_of(log);
-    regex_t compiled;
-    regmatch_t match[2];
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
-        return false;
-    bool matched = regexec(&compiled, text, 2, match, 0) == 0;
-    regfree(&compiled);
-    if (matched)
-        snprintf(found, FOUND_CAPACITY, "%.*s", (int)(match[1].rm_eo - match[1].rm_so),
-                 text + match[1].rm_so);
-    return matched;
+    for (size_t i = 0; prefixes[i]; i++)
+        if (starts_with(line, prefixes[i]))
+            return true;
+    return false;
 }
 
-// Rank 0 is the application, so it also stands for "none".
-static size_t blamed_rank(const mpirun_log *log)
+static bool contains_any(const char *text, const char *const phrases[])
 {
-    char rank[FOUND_CAPACITY];
-    if (find(log, KILLED_RANK, rank) || find(log, EXITED_RANK, rank) ||
-        find(log, VANISHED_RANK, rank))
-        return strtoul(rank, NULL, 10);
-    return 0;
+    for (size_t i = 0; phrases[i]; i++)
+        if (strstr(text, phrases[i]))
+            return true;
+    return false;
 }
 
-bool log_blames_a_node(const mpirun_log *log)
+static void pass_frame(mpirun_log *log)
 {
-    char host[FOUND_CAPACITY];
-    return blamed_rank(log) > 0 || find(log, LOST_HOST, host);
+    const char *report = text_of(&log->report);
+    bool misses_application = log->is_application_gone && contains_any(report, unreachable_phrases);
+    if (!contains_any(report, stock_phrases) && !misses_application &&
+        !strstr(text_of(&log->news), report))
+        add_line(&log->news, report);
+    log->report.length = 0;
+    log->is_in_report = !log->is_in_report;
 }
 
-void log_explain(const mpirun_log *log, const node_plan *plan)
+// Returns whether the line was held back.
+static bool hold_back(mpirun_log *log, const char *line)
 {
-    char detail[FOUND_CAPACITY];
-    size_t rank = blamed_rank(log);
-    if (rank > 0 && rank <= plan->hosts.count) {
-        bool is_known = find(log, "exited on (signal [^.]*)", detail);
-        oclab_note("lost node %zu (%s): its service ended%s%s", rank - 1,
-                   plan->hosts.items[rank - 1], is_known ? " on " : "", is_known ? detail : "");
-    } else if (log->has_started && find(log, LOST_HOST, detail)) {
-        // Before the start, Open MPI 5 says the same of a host that it never reached.
-        oclab_note("lost the node on %s: the host no longer answers", detail);
+    if (strspn(line, "-") == FRAME_WIDTH && line[FRAME_WIDTH] == '\n') {
+        pass_frame(log);
+    } else if (log->is_in_report) {
+        add_line(&log->report, line);
+    } else if (starts_with_any(line, slurm_prefixes)) {
+        if (!log->is_winding_down)
+            add_line(&log->news, line);
+    } else if (log->is_application_gone && starts_with(line, "oclab-node: ")) {
+        log->node_missed_application = true;
     } else {
-        fputs(reports_of(log), stderr);
-        oclab_note("mpirun failed\nhint: each host needs Open MPI, ssh without a password, and %s",
-                   plan->service);
+        bool is_ending = log->is_winding_down || log->is_application_gone;
+        return (is_ending && starts_with_any(line, mpi_prefixes)) ||
+               contains_any(line, harmless_phrases);
     }
+    return true;
+}
+
+void log_line(mpirun_log *log, const char *line)
+{
+    bool is_held = hold_back(log, line);
+    if (!is_held)
+        fputs(line, stderr);
+    if (is_held || !log->has_started)
+        add_line(&log->evidence, line);
 }

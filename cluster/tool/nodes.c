@@ -1,22 +1,21 @@
-// From the command line's options to a plan of the nodes, and from the plan to mpirun's command.
-// job.c runs that command each time that the user's program asks for its devices.
+// From the command line's options to a plan of the nodes.
 #include "nodes.h"
 
 #include "system/child.h"
 #include <errno.h>
 #include <libgen.h>
-#include <mpi.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { MAX_NODES = 1024, MAX_HOST_LENGTH = 255, MAX_THREADS = 4096, HOSTFILE_LIMIT = 1 << 20 };
 
 static const char *local_count, *host_list, *hostfile, *threads, *wrapper;
-static const char *start_timeout = "60";
+static const char *start_timeout = "60", *node_timeout = "30";
 
 const oclab_option node_options[] = {
-    {"nodes", "N", "start N nodes on this machine (default: 1)", .value = &local_count,
-     .letter = 'n'},
+    {"nodes", "N",
+     "start N nodes on this machine (default: 1, or under Slurm one on each allocated host)",
+     .value = &local_count, .letter = 'n'},
     {"hosts", "A,B", "start a node on each of these hosts", .value = &host_list},
     {"hostfile", "FILE", "start a node on each host in FILE, which has one a line",
      .value = &hostfile},
@@ -25,6 +24,9 @@ const oclab_option node_options[] = {
      .value = &wrapper},
     {"start-timeout", "SECONDS", "give up if the nodes take longer to start (default: 60)",
      .value = &start_timeout},
+    {"node-timeout", "SECONDS",
+     "give up on a node that is silent for longer; 0 never does (default: 30)",
+     .value = &node_timeout},
     {0},
 };
 
@@ -77,6 +79,40 @@ static void read_hostfile(node_plan *plan)
         oclab_fail("%s names no host", oclab_quote(hostfile).text);
 }
 
+static void check_allocated(const node_plan *plan)
+{
+    for (size_t i = 0; i < plan->hosts.count; i++) {
+        const char *host = plan->hosts.items[i];
+        if (strcmp(host, "localhost") != 0 && !find_host(&plan->slurm, host))
+            oclab_fail("%s is not in Slurm's allocation, which is %s", oclab_quote(host).text,
+                       getenv("SLURM_JOB_NODELIST"));
+    }
+}
+
+static void choose_hosts(node_plan *plan)
+{
+    plan->uses_slurm = is_in_allocation() && !local_count;
+    if (plan->uses_slurm)
+        plan->slurm = read_allocation();
+
+    if (hostfile) {
+        read_hostfile(plan);
+    } else if (host_list) {
+        char *rest = format("%s", host_list);
+        while (rest)
+            add_host(plan, strsep(&rest, ","), "--hosts");
+    } else if (plan->uses_slurm) {
+        for (size_t i = 0; i < plan->slurm.count; i++)
+            add_host(plan, plan->slurm.hosts[i].name, "Slurm's allocation");
+    } else {
+        long long count = local_count ? oclab_integer("-n", local_count, 1, MAX_NODES) : 1;
+        for (long long i = 0; i < count; i++)
+            add_host(plan, "localhost", "-n");
+    }
+    if (plan->uses_slurm)
+        check_allocated(plan);
+}
+
 // Other hosts may lack our working folder, so a path such as ../wrap is spelt out.
 static const char *find_program(const char *name)
 {
@@ -102,19 +138,9 @@ node_plan plan_nodes(void)
         oclab_fail_usage("give only one of -n, --hosts and --hostfile");
 
     node_plan plan = {.service = own_file("oclab-node"), .driver = own_file("liboclab-cluster.so")};
-    if (hostfile) {
-        read_hostfile(&plan);
-    } else if (host_list) {
-        char *rest = format("%s", host_list);
-        while (rest)
-            add_host(&plan, strsep(&rest, ","), "--hosts");
-    } else {
-        long long count = local_count ? oclab_integer("-n", local_count, 1, MAX_NODES) : 1;
-        for (long long i = 0; i < count; i++)
-            add_host(&plan, "localhost", "-n");
-    }
-
+    choose_hosts(&plan);
     plan.seconds_to_join = (int)oclab_integer("--start-timeout", start_timeout, 1, 86400);
+    plan.seconds_of_silence = (int)oclab_integer("--node-timeout", node_timeout, 0, 86400);
     if (threads)
         plan.threads = oclab_format("%lld", oclab_integer("--threads", threads, 1, MAX_THREADS));
     plan.wrapper = wrapper ? find_program(wrapper) : NULL;
@@ -124,71 +150,4 @@ node_plan plan_nodes(void)
         oclab_fail("cannot run %s: %s\nhint: sudo apt install openmpi-bin", MPIRUN,
                    strerror(errno));
     return plan;
-}
-
-static bool is_all_local(const node_plan *plan)
-{
-    for (size_t i = 0; i < plan->hosts.count; i++)
-        if (strcmp(plan->hosts.items[i], "localhost") != 0)
-            return false;
-    return true;
-}
-
-// The user's own value of the variable wins over ours.
-static void add_default(list *environment, const char *name, const char *value)
-{
-    if (!getenv(name))
-        push(environment, format("%s=%s", name, value));
-}
-
-list mpirun_environment(const node_plan *plan, const char *folder)
-{
-    // mpiruns that share a TMPDIR race to make and remove their folder in it.
-    list added = LIST(format("TMPDIR=%s", folder));
-    add_default(&added, "OMPI_MCA_mpi_yield_when_idle", "0"); // we know better when to
-    add_default(&added, "OMPI_MCA_opal_signal", "");    // the application keeps its crash handling
-    add_default(&added, "HWLOC_COMPONENTS", "-opencl"); // or MPI_Init would call back into OpenCL
-
-    if (OMPI_MAJOR_VERSION == 4) {
-        add_default(&added, "OMPI_MCA_odls_base_sigkill_timeout",
-                    "0"); // nodes have nothing to save
-        // The one kind of window that works over TCP. Windows in shared memory would be limited to
-        // the size of /dev/shm.
-        add_default(&added, "OMPI_MCA_osc", "pt2pt");
-        if (is_all_local(plan)) // or it asks for ssh, though it has no other host to reach
-            add_default(&added, "OMPI_MCA_plm", "isolated");
-    } else {
-        add_default(&added, "OMPI_MCA_osc", "^ucx");
-        if (is_all_local(plan)) // or it tries every network too, and complains about some
-            add_default(&added, "OMPI_MCA_btl", "self,sm");
-    }
-    return added;
-}
-
-// Every rank starts as this script, which picks its program. mpirun has a syntax for several
-// programs, `mpirun A : B`, but Open MPI 5.0.7 crashes on it.
-// $0 is the job's folder, and "$@" is the command of a service.
-static const char rank_script[] = "if [ $OMPI_COMM_WORLD_RANK = 0 ]; then "
-                                  "env -0 >\"$0\"/environment && exec cat >/dev/null; "
-                                  "else "
-                                  "export OCLAB_NODE=$((OMPI_COMM_WORLD_RANK - 1)) && exec \"$@\"; "
-                                  "fi";
-
-list mpirun_command(const node_plan *plan, const char *folder)
-{
-    list command = LIST(MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none");
-    // "seq" gives each rank the next host of the list. Rank 0 stays on this machine.
-    push_all(&command, LIST("-n", format("%zu", 1 + plan->hosts.count), "--map-by", "seq"));
-    push_all(&command, LIST("--host", format("localhost,%s", joined(plan->hosts, ","))));
-    push_all(&command, LIST("-x", "HWLOC_COMPONENTS"));
-    if (plan->threads) { // PoCL 3 reads the first, and later ones the second
-        push_all(&command, LIST("-x", format("POCL_MAX_PTHREAD_COUNT=%s", plan->threads)));
-        push_all(&command, LIST("-x", format("POCL_CPU_MAX_CU_COUNT=%s", plan->threads)));
-    }
-
-    push_all(&command, LIST("/bin/sh", "-c", rank_script, folder));
-    if (plan->wrapper)
-        push(&command, plan->wrapper);
-    push(&command, plan->service);
-    return command;
 }

@@ -16,7 +16,10 @@ static void for_each_device(void (*print)(cl_device_id device))
     cl_platform_id platform;
     size_t size;
     OCLAB_CHECK(clGetPlatformIDs(1, &platform, NULL));
-    OCLAB_CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NODE_NAMES_OCLAB, 0, NULL, &size));
+    // This call starts the nodes. If it fails, the launcher or the driver has said why.
+    cl_int status = clGetPlatformInfo(platform, CL_PLATFORM_NODE_NAMES_OCLAB, 0, NULL, &size);
+    if (status != CL_SUCCESS)
+        oclab_fail("the nodes did not start (%s)", oclab_error_name(status));
     char *names = oclab_allocate(size, 1), *rest = names;
     OCLAB_CHECK(clGetPlatformInfo(platform, CL_PLATFORM_NODE_NAMES_OCLAB, size, names, NULL));
 

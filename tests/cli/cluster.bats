@@ -46,54 +46,6 @@ pyopencl_works() {
         'oclab cluster agrees with NumPy' ]
 }
 
-# Starts task2b on three nodes, with its output files open and its input (descriptor 5) unfinished.
-start_unfinished_work() {
-    # shellcheck disable=SC2016 # the script expands these
-    executable note_pid 'echo $$ $PPID >pid$OCLAB_NODE; exec "$@"'
-    mkfifo input
-    mkdir files
-    WITH='--wrap ./note_pid' on_nodes 3 sh -c 'echo $$ >app; cd files; exec task2b --device 1 --input ../input 3' \
-        2>errors &
-    launcher=$!
-    exec 5>input
-    head -c 20000000 /dev/zero >&5 # so the nodes are at work when this returns
-}
-
-nothing_is_left() {
-    local pid
-    # shellcheck disable=SC2013 # each file has two numbers
-    for pid in $(cat app pid?); do
-        if grep -s '^State:.[^Z]' "/proc/$pid/status"; then return 1; fi
-    done
-    [ -z "$(ls -A files)" ]
-}
-
-killed_service_is_named() {
-    start_unfinished_work
-    kill -KILL "$(cut -d' ' -f1 pid1)"
-    SECONDS=0
-    local status=0
-    wait "$launcher" || status=$?
-    cat errors
-    [ "$status" -eq 1 ]
-    [ "$SECONDS" -lt 10 ]
-    grep "lost node 1 ($([ -z "${OVER_TCP-}" ] && echo localhost || echo host2))" errors
-    eventually nothing_is_left
-}
-
-killed_daemon_is_named() {
-    start_unfinished_work
-    kill -KILL "$(cut -d' ' -f2 pid2)"
-    if wait "$launcher"; then return 1; fi
-    grep 'lost .*host3' errors
-    eventually nothing_is_left
-}
-
-fifty_runs_end() {
-    task1a 5 >expected
-    for _ in $(seq 50); do quietly on_nodes 3 task1a --device 2 5 | cmp - expected; done
-}
-
 buffers_move_between_nodes_directly() {
     local before
     before=$(bytes_sent host0)
@@ -102,7 +54,7 @@ buffers_move_between_nodes_directly() {
     [ "$(bytes_sent host2)" -gt 16000000 ]
 }
 
-SHARED_FUNCTIONS+=(run_sample start_unfinished_work nothing_is_left)
+SHARED_FUNCTIONS+=(run_sample)
 
 needs_pyopencl() {
     /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || skip "needs python3-pyopencl"
@@ -165,21 +117,6 @@ needs_pyopencl() {
     over_tcp 3 clpeak_works
 }
 
-@test "streams, the folder, arguments and the exit status pass through" {
-    random_bytes 2 100000 >bytes
-    quietly on_nodes 2 cat <bytes >copy
-    cmp copy bytes
-    [ "$(on_nodes 2 pwd)" = "$PWD" ]
-    # shellcheck disable=SC2016 # it must stay as it is
-    [ "$(on_nodes 2 printf '[%s]' 'a b' : -n '$x' '')" = '[a b][:][-n][$x][]' ]
-    [ "$(echo 3 | on_nodes 2 task1a)" = "$(echo 3 | task1a)" ]
-    fails 42 'to stderr' on_nodes 2 sh -c 'task1a 1; echo to stderr >&2; exit 42'
-    fails 1 "no OpenCL device matches '2'" on_nodes 2 task1a --device 2 1
-    [ "$(last_stderr | grep -vc 'oclab cluster')" -eq 2 ]
-    run -143 on_nodes 1 sh -c 'kill $$'
-    fails 127 "cannot run 'no-such-program'" on_nodes 1 no-such-program
-}
-
 @test "what a kernel prints comes out before the program goes on" {
     cat >talk.cl <<'END'
 kernel void fill_sequence(int step, global int *values) {
@@ -197,17 +134,6 @@ END
     echo '#include "real.cl"' >inner/outer.cl
     on_nodes 1 sh -c 'cd inner && task1a --kernel outer.cl 9' >shown
     expected_sequence 9 | cmp - shown
-}
-
-@test "a killed service ends the run, by name, and leaves nothing" {
-    killed_service_is_named
-}
-
-# bats test_tags=netns
-@test "so does a killed service or MPI daemon on another host" {
-    over_tcp 3 killed_service_is_named
-    rm -r input files pid?
-    over_tcp 3 killed_daemon_is_named
 }
 
 @test "the driver imports nothing that ends a process or changes its environment" {
@@ -264,70 +190,4 @@ passes_as_guest() {
     WITH='--threads 1' on_nodes 2 cluster_no_memory >shown
     cat shown
     [ "$(cut -d' ' -f1 shown)" -gt 100 ]
-}
-
-@test "a killed program takes its nodes with it, quietly" {
-    mkdir temporary
-    TMPDIR=$PWD/temporary start_unfinished_work
-    kill -KILL "$(cat app)"
-    if wait "$launcher"; then false; fi
-    nothing_is_left
-    run -1 grep -v Killed errors
-    [ -z "$(ls -A temporary)" ]
-}
-
-# bats test_tags=slow,netns
-@test "50 runs in a row end, on local nodes and over TCP" {
-    fifty_runs_end
-    over_tcp 3 fifty_runs_end
-}
-
-@test "local nodes need no ssh" {
-    mkdir programs
-    ln -s "$(command -v env)" "$(command -v cat)" programs
-    quietly env PATH="$PWD/programs" "$BUILD/bin/oclab-cluster" info -n 2 >shown
-    [ "$(grep -c ^node shown)" -eq 2 ]
-}
-
-@test "bench measures each node" {
-    quietly oclab-cluster bench -n 2 >shown
-    [ "$(grep -cE 'round trip [0-9.]+ us, bandwidth [0-9.]+ GB/s, compute [0-9.]+ GFLOP/s' shown)" -eq 2 ]
-}
-
-@test "a hostfile may be saved in many ways" {
-    for text in '# mine\nlocalhost slots=4\n\n\tlocalhost  # again\n' '\xEF\xBB\xBFlocalhost\r\nlocalhost' \
-        'localhost\rlocalhost\r'; do
-        printf '%b' "$text" >hosts
-        [ "$(oclab-cluster info --hostfile hosts | grep -c ^node)" -eq 2 ]
-    done
-}
-
-@test "wrong nodes are refused by name" {
-    fails 2 'only one of' oclab-cluster info -n 2 --hosts a
-    fails 2 'run needs a program' oclab-cluster run
-    fails 2 'must be run, info or bench' oclab-cluster list
-    fails 1 '0 is out of range' oclab-cluster info -n 0
-    fails 1 "'' is not a host name" oclab-cluster info --hosts a,,b
-    fails 1 "'-oProxyCommand=x' is not a host name" oclab-cluster info --hosts -oProxyCommand=x
-    printf 'a\r\nb;c\r\n' >hosts
-    fails 1 "'hosts', line 2: 'b;c' is not a host name" oclab-cluster info --hostfile hosts
-    fails 1 'names no host' oclab-cluster info --hostfile /dev/null
-    fails 1 'too many hosts' oclab-cluster info --hostfile <(yes a | head -2000)
-    fails 1 "no program 'absent'" oclab-cluster info --wrap absent
-    fails 1 "no program '/'" oclab-cluster info --wrap /
-    executable give_up 'sleep 1; exit 3'
-    fails 1 'lost node 0' oclab-cluster info --wrap ./give_up
-    fails 1 'already' oclab-cluster run -- oclab-cluster info
-    executable stall 'exec sleep 60'
-    fails 1 'not all answered after 1 s' oclab-cluster info --wrap ./stall --start-timeout 1
-}
-
-unknown_host_is_refused() {
-    fails 1 'hint: each host needs' oclab-cluster info --hosts host1,host9
-    contains "$(last_stderr)" host9
-}
-
-# bats test_tags=netns
-@test "a host that cannot be reached ends the run" {
-    over_tcp 1 unknown_host_is_refused
 }
