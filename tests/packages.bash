@@ -3,6 +3,8 @@
 
 ALWAYS_PACKAGES=("${BASE_PACKAGES[@]}" bats libcmocka-dev pkg-config)
 SLOW_PACKAGES=(gnuplot-nox debootstrap)
+# Each has a service of its name. The tests start their own copies, in namespaces.
+DAEMON_PACKAGES=(munge slurmctld slurmd)
 
 grading="${CORE_PACKAGES[*]} ${GRADER_PACKAGES[*]} bsdutils ccache jq libxml2-utils unzip zip"
 simulating="${INSPECT_PACKAGES[*]} libssl-dev"
@@ -19,7 +21,7 @@ declare -A LABEL_PACKAGES=(
     [submissions]=$grading
     [kits]=$grading
     [compatibility]="$grading git"
-    [cluster]="$clustering clinfo clpeak python3-pyopencl"
+    [cluster]="$clustering clinfo clpeak python3-pyopencl openssh-client procps ${DAEMON_PACKAGES[*]}"
     [distributed]="$clustering clang oclgrind"
     [gpu]=$clustering
     [fpga]="${FPGA_PACKAGES[*]} ccache graphviz"
@@ -46,3 +48,23 @@ packages_for_labels() {
     [ "${#chosen[@]}" -gt 0 ] || chosen=("$usual_packages")
     echo "${ALWAYS_PACKAGES[@]}" "${chosen[@]}" | tr -s ' ' '\n' | sort -u
 }
+
+# Debian starts a service as soon as it is installed, unless this file forbids it.
+START_POLICY=/usr/sbin/policy-rc.d
+
+# install_test_packages PACKAGE...: like install_packages, but no new service starts, now or at boot.
+install_test_packages() (
+    local package new_daemons=()
+    for package in "${DAEMON_PACKAGES[@]}"; do
+        if [[ " $* " == *" $package "* ]] && ! is_installed "$package"; then new_daemons+=("$package"); fi
+    done
+    if [ "${#new_daemons[@]}" -gt 0 ] && [ -z "${OCLAB_NO_INSTALL-}" ] && command -v apt-get >/dev/null &&
+        [ ! -e "$START_POLICY" ]; then
+        trap 'as_root rm -f "$START_POLICY"' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$START_POLICY"
+    fi
+    install_packages "$@"
+    for package in "${new_daemons[@]}"; do
+        if is_installed "$package"; then as_root update-rc.d "$package" disable; fi
+    done
+)
