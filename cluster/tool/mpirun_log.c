@@ -22,7 +22,7 @@ static const char *const stock_phrases[] = {
 
 // The nodes say this of an application that was killed while they were starting.
 static const char *const unreachable_phrases[] = {"unable to reach each other", "is unreachable",
-                                                  NULL};
+                                                  "Returned \"Unreachable", NULL};
 
 // How the lines of MPI's library start, and those of Slurm.
 static const char *const mpi_prefixes[] = {"[", "*** ", "Read -1, ", "Wrote -1, ", NULL};

@@ -139,8 +139,15 @@ SHARED_FUNCTIONS+=(start_unfinished_work nothing_is_left silence_is_named stop_n
     needs pgrep
     start_unfinished_work --node-timeout 2
     pause "$(cat app)"
-    mapfile -t everyone < <(family_of "$launcher")
-    pause "${everyone[@]}"
+    read -r service mpirun <pid1
+    pause "$mpirun"
+
+    # When a job is resumed, the launcher may look at the clock before a node has had its turn.
+    mapfile -t others < <(family_of "$launcher" | grep -vxE "$service|$mpirun")
+    kill -STOP "$service"
+    pause "${others[@]}"
+    sleep 0.2
+    kill -CONT "$service"
     work_finishes_quietly
 }
 
