@@ -49,8 +49,8 @@ static void move_piece(courier *carrier, place from, const layout *from_parts, p
                        const layout *to_parts, size_t count)
 {
     int tag = link_new_tag();
+    start_end(carrier, OP_SEND, from, to, tag, from_parts, count); // first: they may share a lane
     start_end(carrier, OP_RECEIVE, to, from, tag, to_parts, count);
-    start_end(carrier, OP_SEND, from, to, tag, from_parts, count);
 }
 
 // What is left of a set: the ranges from `next` on, less the first `done` bytes.

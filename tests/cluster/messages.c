@@ -15,18 +15,17 @@ static message packed_chunk(void)
     launch_argument arguments[] = {
         {ARGUMENT_VALUE, .value = {"abc", 3}},
         {ARGUMENT_BUFFER, .buffer = {{5, 600}, 7, {128, 64}}},
-        {ARGUMENT_STAGE, .stage = 0},
+        {ARGUMENT_LOCAL, .local_size = 16},
         {ARGUMENT_VALUE, .value = {"\0\1", 2}},
     };
-    stage_plan stage = {9, {10, 20}, 8, STAGE_MERGE, true};
-    chunk_request chunk = {{1, 2, {1, .global = {64}}, arguments, 4}, 3, 0.5, &stage, 1};
-    return pack_request(&(request){OP_RUN_CHUNK, 6, 77, .chunk = chunk});
+    launch_request launch = {1, 2, {1, .global = {64}}, arguments, 4, 0.5};
+    return pack_request(&(request){OP_LAUNCH, 6, 77, true, .launch = launch});
 }
 
 static message packed_directory(void)
 {
     device_description device = {"driver", {[1] = {"", 0}, [2] = {"xy", 2}}};
-    return pack_reply(&(reply){.operation = OP_DIRECTORY, .directory = {"host", &device, 1}});
+    return pack_reply(&(reply){.operation = OP_DIRECTORY, .directory = {"host", 1 << 30, &device, 1}});
 }
 
 TEST(a_request_arrives_with_all_that_it_points_to)
@@ -36,15 +35,15 @@ TEST(a_request_arrives_with_all_that_it_points_to)
     assert_true(unpack_request(&incoming, &got));
     assert_int_equal(got.device, 6);
     assert_int_equal(got.ticket, 77);
-    launch_request launch = got.chunk.launch;
+    launch_request launch = got.launch;
     assert_int_equal(launch.grid.global[0], 64);
     assert_int_equal(launch.argument_count, 4);
     assert_string_equal(launch.arguments[0].value.bytes, "abc");
     assert_int_equal(launch.arguments[1].buffer.region.origin, 128);
     assert_int_equal(launch.arguments[3].value.size, 2);
     assert_memory_equal(launch.arguments[3].value.bytes, "\0\1", 2);
-    assert_int_equal((uintptr_t)got.chunk.stages % _Alignof(stage_plan), 0);
-    assert_int_equal(got.chunk.stages[0].bytes.end, 20);
+    assert_int_equal((uintptr_t)launch.arguments % _Alignof(launch_argument), 0);
+    assert_true(got.in_lane);
     message_free(&got.storage);
     message_free(&sent);
 }
@@ -82,10 +81,10 @@ TEST(any_other_length_is_malformed)
     message_free(&directory);
 }
 
-static bool lies_in(const message *storage, blob value)
+static bool lies_in(const message *whole, blob value)
 {
-    return !value.bytes || (value.bytes >= storage->bytes &&
-                            value.size < (size_t)(storage->bytes + storage->size - value.bytes));
+    return !value.bytes || (value.bytes >= whole->bytes &&
+                            value.size < (size_t)(whole->bytes + whole->size - value.bytes));
 }
 
 TEST(no_damage_makes_a_reply_point_outside_itself)

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "cluster/schedule/schedule.h"
+#include "cluster/schedule/shape.h"
 #include <math.h>
 
 static size_t between(oclab_random *random, int min, int max)
@@ -60,28 +61,14 @@ TEST(a_chunk_stages_what_its_work_items_may_touch)
             for (size_t i = 0; i < ELEMENTS; i++) {
                 bool is_staged = overlap(bytes, (range){12 * i, 12 * i + 12});
                 assert_true(is_staged || !(marks[i] >> slab & 1));
-                assert_true(!is_staged || !is_exclusive(&whole, &use) ||
-                            !(marks[i] & ~(1 << slab)));
             }
         }
     }
 }
 
-TEST(slabs_that_share_most_of_their_bytes_go_together)
-{
-    static launch_shape shape = {{2, .global = {1 << 22, 4, 1}, .local = {1024, 4, 1}},
-                                 {{1 << 26, 128, {UNIT_ITEM, 4, 1, 0}, true}},
-                                 1,
-                                 2};
-    assert_int_equal(slabs_that_fit(&shape, 1 << 24), 4096);
-    shape.whole = (nd_range){1, .global = {1 << 24, 1, 1}, .local = {1024, 1, 1}};
-    assert_int_equal(slabs_that_fit(&shape, 1 << 20), 256);
-}
-
-enum { MAX_SLABS = 3000, MAX_MODELS = 8 };
+enum { MAX_SLABS = 3000, MAX_MODELS = 8, BYTES_PER_SLAB = 2000 };
 
 typedef struct {
-    launch_shape shape;
     cost_map costs;
     size_t model_count;
     device_model models[MAX_MODELS];
@@ -91,14 +78,11 @@ typedef struct {
 static void set_up(cluster *simulated, size_t slabs, size_t model_count)
 {
     *simulated = (cluster){.model_count = model_count};
-    simulated->shape.whole = (nd_range){1, .global = {slabs, 1, 1}, .local = {1, 1, 1}};
-    simulated->shape.footprints[0] = (footprint){slabs * 1000, 1000, {UNIT_ITEM, 1000, 1, 0}, true};
-    simulated->shape.footprint_count = 1;
-    simulated->shape.part_count = model_count;
     costs_reset(&simulated->costs, slabs);
     for (size_t i = 0; i < model_count; i++) {
+        range home = {slabs * i / model_count, slabs * (i + 1) / model_count};
         simulated->models[i] =
-            (device_model){i, 20e-6, 1e9, 1, .least_slabs = 1, .most_slabs = slabs};
+            (device_model){home, 20e-6, 1e9, 1, .least_slabs = 1, .most_slabs = slabs};
         simulated->slowness[i] = 1;
     }
 }
@@ -107,7 +91,7 @@ static void set_up(cluster *simulated, size_t slabs, size_t model_count)
 static double simulate(cluster *simulated, schedule_policy policy)
 {
     schedule plan = {
-        policy, &simulated->shape, &simulated->costs, simulated->models, simulated->model_count, 0};
+        policy, BYTES_PER_SLAB, &simulated->costs, simulated->models, simulated->model_count, 0};
     schedule_begin(&plan);
     range running[MAX_MODELS] = {0};
     double taken[MAX_MODELS] = {0}, ends[MAX_MODELS] = {0}, now = 0;
@@ -175,7 +159,7 @@ TEST(a_projection_of_even_work_is_its_share_and_a_little)
 {
     set_up(&simulated, 2048, 1);
     costs_learn(&simulated.costs, (range){0, 2048}, 64, &simulated.models[0].pace);
-    schedule measured = {ADAPTIVE, &simulated.shape, &simulated.costs, simulated.models, 1, 0};
+    schedule measured = {ADAPTIVE, BYTES_PER_SLAB, &simulated.costs, simulated.models, 1, 0};
     assert_in_range(100 * project(&measured, 64), 100, 105);
 }
 
@@ -183,7 +167,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chunk_stages_what_its_work_items_may_touch),
-        cmocka_unit_test(slabs_that_share_most_of_their_bytes_go_together),
         cmocka_unit_test(every_slab_runs_once_under_every_policy),
         cmocka_unit_test(a_slow_node_and_uneven_work_end_near_the_ideal_time),
         cmocka_unit_test(a_projection_of_even_work_is_its_share_and_a_little),
