@@ -1,6 +1,6 @@
 #include "distributed_buffer.h"
 
-#include "core/lock.h"
+#include "connection.h"
 #include "shape.h"
 #include <string.h>
 
@@ -65,6 +65,7 @@ cl_mem create_distributed_buffer(cl_context context, cl_mem_flags flags, size_t 
         status = CL_INVALID_VALUE;
     if (status == CL_SUCCESS && (size == 0 || size > SIZE_MAX / 4 || granule > size))
         status = CL_INVALID_BUFFER_SIZE;
+    status = first_failure(status, connection_failure());
     if (status != CL_SUCCESS)
         return with_status(NULL, status, status_out);
 

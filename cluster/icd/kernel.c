@@ -223,6 +223,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
         status = set_buffer(kernel, index, value, size);
     else if (argument->traits.kind == ARGUMENT_LOCAL && !value)
         status = size > 0 ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
+    else if (argument->traits.kind == ARGUMENT_IMAGE && size != sizeof(cl_sampler))
+        status = CL_INVALID_ARG_SIZE;
 
     if (status == CL_SUCCESS) {
         argument->is_set = true;
@@ -276,6 +278,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info qu
         return CL_INVALID_KERNEL;
     if (index >= kernel->argument_count)
         return CL_INVALID_ARG_INDEX;
+    if (first_executable(kernel->program)->hides_argument_info)
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     return give_remote((info_out){capacity, value, size}, kernel, OP_ARGUMENT_INFO, query, index);
 }
 

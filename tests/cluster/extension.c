@@ -4,7 +4,7 @@
 static const char increment_source[] =
     "kernel void k(__distributed uchar16 *bytes __writes(own(n)), int n)\n"
     "{ bytes[get_global_id(0)] += (uchar)1; }\n"
-    "kernel void anywhere(__distributed uchar *bytes) { *bytes = 1; }\n"
+    "kernel void anywhere(__distributed uchar *bytes) { bytes[*(global long *)bytes] = 1; }\n"
     "kernel void ordinary(global uchar *bytes) { *bytes = 1; }";
 
 static size_t below(oclab_random *random, size_t limit)
