@@ -70,7 +70,7 @@ measure_tracer() {
         row "the same, $schedule" 'frames/s' "$(calc "1 / $(seconds_of two-$schedule)")" '1 node' "$(calc "1 / $one")" -
     done
     ((!has_cores)) ||
-        row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' "$(calc "8 / $one")" '>= 0.8'
+        row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' "$(calc "8 / $one")" '>= 0.92'
     row "2 nodes, one $(printf %.1f "$(calc "$slow / $fast")") times slower, $PLACE" s "$(seconds_of uneven)" ideal \
         "$(calc "1 / (1 / $fast + 1 / $slow)")" '<= 1.15'
     row 'the same' s "$(seconds_of uneven)" 'static split' "$(seconds_of uneven-static)" '<= 1'

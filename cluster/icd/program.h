@@ -11,7 +11,7 @@ typedef struct {
     cl_build_status status;
     cl_program_binary_type binary_type;
     char *options, *log;
-    bool hides_argument_info; // which a node always asks its compiler for
+    bool hides_argument_info;
     char *kernel_names, *range_kernel_names; // with semicolons between
     preprocess_reply translation;            // see preprocess.h
 } program_build;
