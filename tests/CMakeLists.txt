@@ -61,10 +61,13 @@ add_bats_tests(cluster cluster oclab-cluster)
 add_bats_tests(launcher cluster oclab-cluster)
 add_unit_test(schedule distributed cluster/schedule/costs.c cluster/schedule/project.c
               cluster/schedule/schedule.c cluster/schedule/shape.c)
+add_unit_test(numbers distributed cluster/footprint/numbers.c cluster/footprint/operators.c)
 if(TARGET unit_schedule)
   target_include_directories(unit_schedule PRIVATE ../cluster/dpp ../cluster/wire)
+  target_include_directories(unit_numbers PRIVATE ../cluster/wire)
 endif()
 add_bats_tests(distributed distributed oclab-cluster)
+add_bats_tests(spread distributed oclab-cluster)
 add_bats_tests(dpp distributed oclab-dpp)
 
 add_bats_tests(hls fpga oclab-hls)

@@ -25,7 +25,7 @@ typedef struct {
     stride strides[MAX_STRIDES]; // innermost first: each steps further than all before it reach
     size_t stride_count;
     wide low, high; // whatever the strides give outside these is left out
-    bool is_loose;  // it may be far larger than the truth, as when it depends on data
+    bool is_loose;  // it depends on data, or has overflowed, so it says little
 } numbers;
 
 numbers no_numbers(void);

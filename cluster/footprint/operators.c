@@ -1,12 +1,5 @@
 #include "operators.h"
 
-static numbers loosely_between(wide low, wide high)
-{
-    numbers set = between(low, high);
-    set.is_loose = true;
-    return set;
-}
-
 static wide magnitude(numbers set)
 {
     return greatest(set.high, -set.low);
@@ -19,20 +12,16 @@ numbers products(numbers a, numbers b)
     if (is_single(a) || is_single(b))
         return is_single(a) ? scaled(b, a.low) : scaled(a, b.low);
     numbers extremes = either(scaled(a, b.low), scaled(a, b.high));
-    return loosely_between(extremes.low, extremes.high);
-}
-
-// For a function that never falls, given its values at the two ends.
-static numbers rising(numbers set, wide lowest, wide highest)
-{
-    return set.is_loose ? loosely_between(lowest, highest) : between(lowest, highest);
+    numbers all = between(extremes.low, extremes.high);
+    all.is_loose = extremes.is_loose || b.is_loose;
+    return all;
 }
 
 static numbers quotients(numbers a, numbers b)
 {
     if (is_single(b) && b.low > 0)
-        return rising(a, a.low / b.low, a.high / b.low);
-    return loosely_between(a.low < 0 || b.low < 0 ? -magnitude(a) : 0, magnitude(a));
+        return between(a.low / b.low, a.high / b.low);
+    return between(a.low < 0 || b.low < 0 ? -magnitude(a) : 0, magnitude(a));
 }
 
 static numbers remainders(numbers a, numbers b)
@@ -40,14 +29,14 @@ static numbers remainders(numbers a, numbers b)
     if (is_single(b) && b.low > 0 && a.low >= 0 && a.low / b.low == a.high / b.low)
         return sums(a, just(-(a.low / b.low * b.low)));
     wide largest = least(magnitude(a), greatest(magnitude(b) - 1, 0));
-    return loosely_between(a.low < 0 ? -largest : 0, largest);
+    return between(a.low < 0 ? -largest : 0, largest);
 }
 
 static numbers shifted_right(numbers a, numbers b, unsigned width)
 {
     if (is_single(b) && b.low < width)
-        return rising(a, a.low >> b.low, a.high >> b.low);
-    return loosely_between(least(a.low, 0), greatest(a.high, 0));
+        return between(a.low >> b.low, a.high >> b.low);
+    return between(least(a.low, 0), greatest(a.high, 0));
 }
 
 // 0b1111 for 0b1010.
@@ -66,7 +55,7 @@ static numbers masked(numbers a, numbers mask, unsigned width)
         return remainders(a, just(mask.low + 1));
     if (is_single(mask) && dropped == ones_up_to(dropped)) // it keeps the high bits
         return scaled(quotients(a, just(dropped + 1)), dropped + 1);
-    return loosely_between(0, least(a.high, mask.high));
+    return between(0, least(a.high, mask.high));
 }
 
 static numbers bitwise(term_kind kind, numbers a, numbers b, unsigned width)
@@ -80,14 +69,12 @@ static numbers bitwise(term_kind kind, numbers a, numbers b, unsigned width)
     // Only the bits that the smaller one may have can change in the larger.
     numbers larger = a.high > b.high ? a : b;
     wide changed = ones_up_to(least(a.high, b.high));
-    return loosely_between(larger.low & ~changed, larger.high | changed);
+    return between(larger.low & ~changed, larger.high | changed);
 }
 
-numbers operate(const term *formula, numbers left, numbers right)
+static numbers apply(const term *formula, numbers left, numbers right)
 {
     unsigned width = formula->width;
-    if (is_empty(left) || is_empty(right))
-        return no_numbers();
     if (formula->kind == TERM_ADD)
         return sums(left, right);
     if (formula->kind == TERM_SUBTRACT)
@@ -110,4 +97,13 @@ numbers operate(const term *formula, numbers left, numbers right)
     default:
         return bitwise(formula->kind, as_type(left, width, false), bits, width);
     }
+}
+
+numbers operate(const term *formula, numbers left, numbers right)
+{
+    if (is_empty(left) || is_empty(right))
+        return no_numbers();
+    numbers result = apply(formula, left, right);
+    result.is_loose |= left.is_loose || right.is_loose;
+    return result;
 }

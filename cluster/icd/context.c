@@ -5,6 +5,7 @@
 #include "core/info.h"
 #include "core/lock.h"
 #include "spread.h"
+#include <stdarg.h>
 
 size_t index_in_context(cl_context context, cl_device_id device)
 {
@@ -63,7 +64,7 @@ static void deliver(later_call *self)
     free(due);
 }
 
-void tell_application(cl_context context, const char *text)
+static void tell_text(cl_context context, const char *text)
 {
     size_t size = strlen(text) + 1;
     notice *due = context->notify && prepare_to_call_later() ? calloc(1, sizeof *due + size) : NULL;
@@ -76,6 +77,16 @@ void tell_application(cl_context context, const char *text)
     due->data = context->notify_data;
     memcpy(due->text, text, size);
     call_later(&due->call);
+}
+
+void tell_application(cl_context context, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    tell_text(context, text);
 }
 
 static void destroy_context(void *self)

@@ -31,6 +31,6 @@ cl_device_id shown_device(cl_context context, cl_device_id real);
 cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count);
 
 // Through the context's callback, or else on stderr.
-void tell_application(cl_context context, const char *text);
+__attribute__((format(printf, 2, 3))) void tell_application(cl_context context, const char *format, ...);
 
 #endif

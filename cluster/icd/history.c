@@ -53,16 +53,21 @@ void note_unshared(cl_kernel kernel, const char *reason)
     if (context->is_spread || context->device_count == 1 || kernel->was_explained)
         return;
     kernel->was_explained = true;
-    char *text = format_text("kernel %s runs on one device, because %s", kernel->name, reason);
-    if (text)
-        tell_application(context, text);
-    free(text);
+    tell_application(context, "kernel %s runs on one device, because %s", kernel->name, reason);
 }
 
-void note_narrow_range(history *past, const memory_access *made)
+void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_trusted)
 {
-    if (past->too_far.size == 0)
-        past->too_far = *made;
+    const split_kernel *split = kernel->split;
+    memory_access *first = is_trusted ? &split->past->trusted : &split->past->too_far;
+    if (first->size > 0 || (is_trusted && split->is_checked))
+        return;
+    *first = *made;
+    if (!split->summary && kernel->program->context->device_count > 1)
+        tell_application(kernel->program->context,
+                       "kernel %s: its declared ranges are taken on trust, because %s. "
+                       "--check-ranges tests them",
+                       kernel->name, split->why_unanalysed);
 }
 
 void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved)

@@ -174,7 +174,7 @@ static void report_failure(command *failed)
         return;
     if (!failed->explanation)
         failed->explanation = explain_failure(queue->device, failed->status);
-    tell_application(queue->context,
+    tell_application(queue->context, "%s",
                      failed->explanation ? failed->explanation : "a command failed");
 }
 

@@ -44,6 +44,10 @@ static void print_remarks(const history *past)
                 "  line %u may go outside the declared range of argument %u, so its index was "
                 "used instead\n",
                 past->too_far.line, past->too_far.parameter);
+    if (past->trusted.size > 0)
+        fprintf(stderr,
+                "  the declared range of argument %u is taken on trust: --check-ranges tests it\n",
+                past->trusted.parameter);
 }
 
 static void print_last_launch(history *past)

@@ -119,14 +119,11 @@ static cl_int check_runners(const split_launch *launch)
     cl_int status = CL_SUCCESS;
     for (size_t i = 0; i < launch->runner_count && status == CL_SUCCESS; i++)
         status = check_launch_on(launch->runners[i].device, kernel, &launch->whole);
-    if (status == CL_INVALID_PROGRAM_EXECUTABLE) {
-        char *text = format_text("kernel %s must be built for all of the context's devices to run "
-                                 "on a spanning queue: give clBuildProgram no list of devices",
-                                 kernel->name);
-        if (text)
-            tell_application(kernel->program->context, text);
-        free(text);
-    }
+    if (status == CL_INVALID_PROGRAM_EXECUTABLE)
+        tell_application(kernel->program->context,
+                       "kernel %s must be built for all of the context's devices to run on a "
+                       "spanning queue: give clBuildProgram no list of devices",
+                       kernel->name);
     return status;
 }
 

@@ -77,10 +77,9 @@ reach reach_of_slabs(split_launch *launch, const memory_access *made, range slab
                        buffer->origin + oclab_round_up(declared.end, made->merge.unit)};
     if (covers(declared, ranges_hull(&found.bytes)))
         return found;
-    if (!found.is_loose) { // then the index knows better than the declaration
-        note_narrow_range(launch->command->kernel->split->past, made);
+    note_doubtful_range(launch->command->kernel, made, found.is_loose);
+    if (!found.is_loose) // then the index knows better than the declaration
         return found;
-    }
     range_set allowed = ranges_view(&declared);
     SCOPED_SET possible = found.bytes;
     found.bytes = ranges_common(&possible, &allowed);

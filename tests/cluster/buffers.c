@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 
 enum { ALIGNMENT = 4096, SIZE = 16 * ALIGNMENT, THREADS = 4 };
 
@@ -142,6 +143,55 @@ TEST(devices_write_their_own_sub_buffers_at_once)
     clReleaseMemObject(whole);
 }
 
+// A node would write through the parent, which OpenCL forbids while a kernel uses a sub-buffer.
+TEST(a_write_to_one_sub_buffer_waits_for_a_kernel_on_another)
+{
+    enum { HALF = 4096 };
+    cl_mem whole = new_buffer(0, 2 * HALF, (char[2 * HALF]){0}), halves[2];
+    for (size_t i = 0; i < 2; i++)
+        halves[i] = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                      &(cl_buffer_region){i * HALF, HALF}, NULL);
+    cl_kernel count = new_kernel("kernel void count(volatile global int *counter)"
+                                 "{ while (*counter < 1 << 25) ++*counter; }",
+                                 NULL, "count");
+    cl_command_queue other = new_queue(0, 0);
+    cl_event counting;
+    SET(count, 0, halves[0]);
+    OK(clEnqueueTask(queues[0], count, 0, NULL, &counting));
+    OK(clEnqueueWriteBuffer(other, halves[1], CL_TRUE, 0, 3, "abc", NO_EVENTS));
+    cl_int progress;
+    OK(clGetEventInfo(counting, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress,
+                      NULL));
+    assert_int_equal(progress, CL_COMPLETE);
+    assert_holds(other, halves[0], &(int){1 << 25}, sizeof(int));
+    assert_holds(other, halves[1], "abc", 3);
+
+    clReleaseEvent(counting), clReleaseKernel(count), clReleaseCommandQueue(other);
+    clReleaseMemObject(halves[0]), clReleaseMemObject(halves[1]), clReleaseMemObject(whole);
+}
+
+static void CL_CALLBACK count_destruction(cl_mem buffer, void *semaphore)
+{
+    (void)buffer;
+    sem_post(semaphore);
+}
+
+TEST(each_of_many_buffers_calls_its_destructor)
+{
+    enum { COUNT = 20000 };
+    static sem_t destroyed;
+    sem_init(&destroyed, 0, 0);
+    for (int i = 0; i < COUNT; i++) {
+        cl_mem buffer = new_buffer(0, 64, NULL);
+        OK(clSetMemObjectDestructorCallback(buffer, count_destruction, &destroyed));
+        OK(clReleaseMemObject(buffer));
+    }
+    struct timespec deadline = {time(NULL) + 60, 0};
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(sem_timedwait(&destroyed, &deadline), 0);
+    assert_int_equal(sem_trywait(&destroyed), -1);
+}
+
 TEST(boxes_are_written_copied_and_read)
 {
     enum { SIDE = 16 };
@@ -207,6 +257,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_commands_from_several_threads_match_the_model),
         cmocka_unit_test(devices_write_their_own_sub_buffers_at_once),
+        cmocka_unit_test(a_write_to_one_sub_buffer_waits_for_a_kernel_on_another),
+        cmocka_unit_test(each_of_many_buffers_calls_its_destructor),
         cmocka_unit_test(boxes_are_written_copied_and_read),
         cmocka_unit_test(a_box_is_copied_between_sub_buffers_with_different_pitches),
         cmocka_unit_test(a_map_of_the_users_memory_points_into_it),

@@ -13,6 +13,14 @@ static void CL_CALLBACK keep_complaint(const char *text, const void *more, size_
     snprintf(complaint, sizeof complaint, "%s", text);
 }
 
+static int open_with_callback(void **state)
+{
+    open_fixture(state);
+    clReleaseContext(context);
+    context = clCreateContext(NULL, device_count, devices, keep_complaint, NULL, NULL);
+    return 0;
+}
+
 static int line_with(const char *text)
 {
     int line = 1;
@@ -32,8 +40,6 @@ TEST(each_form_of_access_is_checked)
         {"vload4", 151, 0},     {"table[", -1, 2},  {"atomic_add", 152, 1}, {"vstore2", 151, 1},
         {"(out + 3)[", 152, 1}, {"boxes[", 152, 1}, {"rows[(", 152, 1},     {"frexp", 152, 1},
     };
-    clReleaseContext(context);
-    context = clCreateContext(NULL, device_count, devices, keep_complaint, NULL, NULL);
     cl_command_queue span = new_queue(0, SPANNING);
     cl_kernel kernel = new_kernel(checking_cl.text, "-oclab-check-ranges", "touch");
     static int zeros[SIZE];
@@ -64,8 +70,60 @@ TEST(each_form_of_access_is_checked)
     clReleaseCommandQueue(span);
 }
 
+TEST(two_devices_may_store_one_value_but_not_two)
+{
+    cl_command_queue span = new_queue(0, SPANNING);
+    cl_kernel kernel = new_kernel(checking_cl.text, "-oclab-check-ranges", "store");
+    cl_mem out = new_distributed(SIZE, NULL);
+    SET(kernel, 0, out);
+    SET(kernel, 1, (cl_int){ITEMS});
+    run_items(span, kernel, ITEMS, NULL, NULL);
+    OK(clFinish(span));
+
+    SET(kernel, 1, (cl_int){1});
+    run_items(span, kernel, ITEMS, NULL, NULL);
+    GIVES(device_count > 1 ? CL_RACE_BETWEEN_DEVICES_OCLAB : CL_SUCCESS, clFinish(span));
+    if (device_count > 1)
+        assert_string_equal(
+            complaint, "kernel store: two devices wrote different values to byte 9 of argument 0");
+    clReleaseMemObject(out);
+    clReleaseKernel(kernel);
+    clReleaseCommandQueue(span);
+}
+
+// The mistakes that would otherwise leave a user wondering.
+TEST(a_launch_that_does_not_span_says_why)
+{
+    cl_command_queue span = new_queue(0, SPANNING);
+    cl_mem out = new_buffer(0, SIZE, NULL);
+    cl_kernel kernel = new_adder();
+    enqueue_add(span, kernel, out, 1, NULL, NULL);
+    OK(clFinish(span));
+    if (device_count > 1)
+        assert_string_equal(
+            complaint, "kernel add runs on one device, because it has no __distributed parameter");
+    clReleaseKernel(kernel);
+
+    cl_program program = new_program("kernel void k(__distributed const int *in) {}");
+    OK(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
+    kernel = kernel_of(program, "k");
+    SET(kernel, 0, out);
+    GIVES(device_count > 1 ? CL_INVALID_PROGRAM_EXECUTABLE : CL_SUCCESS,
+          clEnqueueTask(span, kernel, NO_EVENTS));
+    OK(clFinish(span));
+    assert_true(device_count == 1 || strstr(complaint, "must be built for all of the context's"));
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    clReleaseMemObject(out);
+    clReleaseCommandQueue(span);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_form_of_access_is_checked)};
-    return cmocka_run_group_tests(tests, open_fixture, close_fixture);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_form_of_access_is_checked),
+        cmocka_unit_test(two_devices_may_store_one_value_but_not_two),
+        cmocka_unit_test(a_launch_that_does_not_span_says_why),
+    };
+    return cmocka_run_group_tests(tests, open_with_callback, close_fixture);
 }

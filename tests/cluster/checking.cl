@@ -50,3 +50,8 @@ kernel void touch(__distributed const int *in __reads(own(4) + halo(2)),
     }
     out[i] = sum;
 }
+
+kernel void store(__distributed int *out, int divisor)
+{
+    out[2] = 256 * (1 + (int)get_global_id(0) / divisor);
+}

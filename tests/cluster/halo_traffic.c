@@ -2,12 +2,8 @@
 #include "distributed.h"
 
 #include "dist-heat.cl.h"
-#include <mpi.h>
 
 enum { WIDTH = 8192, HEIGHT = 256, WARM_UP_STEPS = 5, STEPS = 50 };
-
-// Over TCP, Open MPI 5 pads its request for an MPI_Get to the length of the answer.
-static const double MOST_TRAFFIC = OMPI_MAJOR_VERSION == 5 ? 2.2 : 1.2;
 
 // In a line of /proc/net/dev, after the interface's name.
 enum { RECEIVED_COLUMN = 0, SENT_COLUMN = 8 };
@@ -66,7 +62,7 @@ TEST(a_step_moves_little_more_than_its_halos)
     double ratio =
         (bytes_on_the_network() - before) / STEPS / (double)(2 * (device_count - 1) * row);
     printf("traffic over halo bytes: %.3f\n", ratio);
-    assert_true(ratio >= 1 && ratio <= MOST_TRAFFIC);
+    assert_true(ratio >= 1 && ratio <= 1.2);
 
     clReleaseMemObject(plates[0]), clReleaseMemObject(plates[1]);
     clReleaseKernel(diffuse);

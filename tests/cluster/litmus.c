@@ -8,6 +8,7 @@ enum { COUNT = 4096, SIZE = COUNT * sizeof(int) };
 static cl_program program;
 static cl_command_queue span;
 static int expected[COUNT];
+static bool is_analysed; // without LLVM, the driver knows only what the kernels declare
 
 static int build_kernels(void **state)
 {
@@ -40,6 +41,13 @@ static cl_event launch(cl_command_queue queue, const char *name, cl_mem first, c
     run_items(queue, kernel, COUNT, after, &event);
     clReleaseKernel(kernel);
     return event;
+}
+
+// How many devices run a launch whose writes overlap. This program has atomics, and only the
+// analysis can tell which bytes they are used on.
+static size_t sharers(void)
+{
+    return is_analysed ? device_count : 1;
 }
 
 static void expect_line(int first, int step)
@@ -128,21 +136,66 @@ TEST(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept)
     unsigned char bytes[COUNT];
     fill_randomly(&(oclab_random){1}, bytes, COUNT);
     cl_mem buffer = new_distributed(COUNT, bytes);
-    assert_int_equal(devices_used(launch(span, "interleave", buffer, NULL, 0, NULL)), device_count);
+    assert_int_equal(devices_used(launch(span, "interleave", buffer, NULL, 0, NULL)), sharers());
     for (size_t i = 0; i < COUNT; i++)
         bytes[i] = i % 5 ? (unsigned char)i : bytes[i];
     assert_holds(span, buffer, bytes, COUNT);
     clReleaseMemObject(buffer);
 }
 
-TEST(m7_a_race_spoils_only_its_byte)
+TEST(m7_stores_of_one_value_all_agree)
 {
-    cl_mem buffer = new_distributed(3, "abc");
-    devices_used(launch(span, "race", buffer, NULL, 0, NULL));
-    char bytes[3];
-    OK(clEnqueueReadBuffer(span, buffer, CL_TRUE, 0, 3, bytes, NO_EVENTS));
-    assert_true(bytes[0] == 'a' && bytes[2] == 'c');
+    cl_mem flags = new_distributed(3 * sizeof(int), (int[]){0, 0, 5});
+    assert_int_equal(devices_used(launch(span, "raise_flags", flags, NULL, 0, NULL)), sharers());
+    assert_holds(span, flags, (int[]){1, 1, 5}, 3 * sizeof(int));
+    clReleaseMemObject(flags);
+}
+
+TEST(m7_of_stores_that_race_one_wins_whole)
+{
+    cl_mem buffer = new_distributed(3 * sizeof(int), (int[]){1, 0, 3});
+    assert_int_equal(devices_used(launch(span, "race", buffer, NULL, 0, NULL)), sharers());
+    int values[3];
+    OK(clEnqueueReadBuffer(span, buffer, CL_TRUE, 0, sizeof values, values, NO_EVENTS));
+    assert_true(values[0] == 1 && values[2] == 3);
+    assert_true(values[1] == 1 << 0 || values[1] == 1 << 8 || values[1] == 1 << 16 ||
+                values[1] == 1 << 24);
     clReleaseMemObject(buffer);
+}
+
+TEST(m8_atomics_whose_results_are_unused_work_across_devices)
+{
+    int totals[] = {5, 5, 1 << 30, -(1 << 30), -1, 0, -1, 0, 77, 9};
+    cl_mem buffer = new_distributed(sizeof totals, totals);
+    assert_int_equal(devices_used(launch(span, "reduce", buffer, NULL, 0, NULL)),
+                     sharers());
+    for (int i = 0; i < COUNT; i++) {
+        int value = (i * 7919 % 4099 - 2000) * 4;
+        totals[0] += value;
+        totals[1] -= 1;
+        totals[2] = value < totals[2] ? value : totals[2];
+        totals[3] = value > totals[3] ? value : totals[3];
+        totals[4] = (unsigned)(value | 1) < (unsigned)totals[4] ? value | 1 : totals[4];
+        totals[5] = (unsigned)value > (unsigned)totals[5] ? value : totals[5];
+        totals[6] &= ~(1 << i / 256);
+        totals[7] |= 1 << i / 256;
+        totals[8] ^= value;
+    }
+    assert_holds(span, buffer, totals, sizeof totals);
+    clReleaseMemObject(buffer);
+}
+
+TEST(m9_work_groups_that_talk_to_each_other_get_one_device)
+{
+    cl_mem counter = new_distributed(sizeof(int), &(int){0}), out = new_distributed(SIZE, NULL);
+    assert_int_equal(devices_used(launch(span, "draw_tickets", counter, out, 0, NULL)), 1);
+    expect_line(0, 1);
+    assert_expected(out);
+
+    OK(clEnqueueFillBuffer(span, counter, &(int){0}, sizeof(int), 0, sizeof(int), NO_EVENTS));
+    assert_int_equal(devices_used(launch(span, "add_and_flip", counter, NULL, 0, NULL)), 1);
+    assert_holds(span, counter, &(int){2 * COUNT}, sizeof(int));
+    clReleaseMemObject(counter);
 }
 
 TEST(m8_atomics_work_within_a_work_group)
@@ -203,8 +256,22 @@ TEST(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device)
     clReleaseMemObject(table), clReleaseMemObject(middle);
 }
 
-int main(void)
+TEST(l3_an_index_overrules_a_range_that_is_too_narrow)
 {
+    if (!is_analysed)
+        skip();
+    expect_line(1, 1);
+    cl_mem in = new_distributed(SIZE, expected), out = new_distributed(SIZE, NULL);
+    assert_int_equal(devices_used(launch(span, "reach_too_far", in, out, 0, NULL)), device_count);
+    for (int i = 0; i < COUNT; i++)
+        expected[i] = 1 + (i / 2 + COUNT - 1) % COUNT;
+    assert_expected(out);
+    clReleaseMemObject(in);
+}
+
+int main(int argc, char **argv)
+{
+    is_analysed = strcmp(argv[argc - 1], "--declared-only") != 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m1_any_device_reaches_every_byte),
         cmocka_unit_test(m2_a_command_acquires_when_it_starts_not_when_it_is_enqueued),
@@ -212,10 +279,14 @@ int main(void)
         cmocka_unit_test(m4_events_order_commands_across_queues),
         cmocka_unit_test(m5_a_work_item_sees_its_own_writes_through_any_pointer),
         cmocka_unit_test(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept),
-        cmocka_unit_test(m7_a_race_spoils_only_its_byte),
+        cmocka_unit_test(m7_stores_of_one_value_all_agree),
+        cmocka_unit_test(m7_of_stores_that_race_one_wins_whole),
+        cmocka_unit_test(m8_atomics_whose_results_are_unused_work_across_devices),
+        cmocka_unit_test(m9_work_groups_that_talk_to_each_other_get_one_device),
         cmocka_unit_test(m8_atomics_work_within_a_work_group),
         cmocka_unit_test(l1_built_ins_describe_the_whole_launch_under_every_schedule),
         cmocka_unit_test(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device),
+        cmocka_unit_test(l3_an_index_overrules_a_range_that_is_too_narrow),
     };
     return cmocka_run_group_tests(tests, build_kernels, release_kernels);
 }

@@ -41,9 +41,50 @@ kernel void count_in_group(__distributed int *counts __writes(group(1)))
     atomic_inc(&counts[get_group_id(0)]);
 }
 
-kernel void race(__distributed uchar *out)
+kernel void raise_flags(__distributed int *flags)
 {
-    out[1] = (uchar)get_global_id(0);
+    flags[0] = 1;
+    if (get_global_id(0) == get_global_size(0) - 1)
+        flags[1] = 1;
+}
+
+// Each quarter of the launch changes another byte of the value.
+kernel void race(__distributed int *out)
+{
+    out[1] = 1 << 8 * (get_global_id(0) * 4 / get_global_size(0));
+}
+
+kernel void reduce(__distributed int *totals)
+{
+    int i = (int)get_global_id(0), value = (i * 7919 % 4099 - 2000) * 4;
+    atomic_add(&totals[0], value);
+    atomic_dec(&totals[1]);
+    atomic_min(&totals[2], value);
+    atomic_max(&totals[3], value);
+    atomic_min((global uint *)&totals[4], (uint)value | 1);
+    atomic_max((global uint *)&totals[5], (uint)value);
+    atomic_and(&totals[6], ~(1 << i / 256));
+    atomic_or(&totals[7], 1 << i / 256);
+    atomic_xor(&totals[8], value);
+}
+
+kernel void draw_tickets(__distributed int *counter, __distributed int *out)
+{
+    int ticket = atomic_inc(counter);
+    out[ticket] = ticket;
+}
+
+kernel void add_and_flip(__distributed int *counter)
+{
+    atomic_add(counter, 2);
+    atomic_xor(counter, 1);
+}
+
+kernel void reach_too_far(__distributed const int *in __reads(own + halo(2)),
+                          __distributed int *out __writes(own))
+{
+    size_t count = get_global_size(0);
+    out[get_global_id(0)] = in[(get_global_id(0) / 2 + count - 1) % count];
 }
 
 typedef struct {

@@ -85,12 +85,64 @@ TEST(a_failed_build_has_a_log_and_can_be_tried_again)
     clReleaseProgram(program);
 }
 
+TEST(every_kernel_sees_the_macros_of_the_device_that_the_host_is_told_of)
+{
+    const char source[] = "kernel void k(SPACE int *out) {\n"
+                          "#if __OPENCL_VERSION__ == 120 && __OPENCL_C_VERSION__ == 120\n"
+                          "out[0] = 1;\n#endif\n"
+                          "#if !defined(__IMAGE_SUPPORT__) && !defined(cl_khr_3d_image_writes)\n"
+                          "out[1] = 1;\n#endif\n"
+                          "#if defined(__ENDIAN_LITTLE__) && defined(__FAST_RELAXED_MATH__)\n"
+                          "out[2] = 1;\n#endif\n"
+                          "#if defined(M_PI_F) && INT_MAX == 2147483647\n"
+                          "out[3] = 1;\n#endif\n}";
+    const char *options[] = {"-cl-fast-relaxed-math -DSPACE=global",
+                             "-cl-fast-relaxed-math -DSPACE=__distributed"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        cl_kernel kernel = new_kernel(source, options[i], "k");
+        cl_mem out = new_buffer(0, 4 * sizeof(int), (int[4]){0});
+        SET(kernel, 0, out);
+        OK(clEnqueueTask(queues[0], kernel, NO_EVENTS));
+        assert_holds(queues[0], out, (int[]){1, 1, 1, 1}, 4 * sizeof(int));
+        clReleaseMemObject(out);
+        clReleaseKernel(kernel);
+    }
+}
+
+TEST(arguments_give_the_errors_that_opencl_names)
+{
+    cl_kernel kernel = new_kernel("kernel void k(int number) {}", "", "k");
+    GIVES(CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+          clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL));
+    clReleaseKernel(kernel);
+    kernel = new_kernel("kernel void k(sampler_t sampler) {}", NULL, "k");
+    GIVES(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 0, 1, ""));
+    clReleaseKernel(kernel);
+}
+
+// NVIDIA's compiler cannot describe the parameters of such a program.
+TEST(a_kernel_takes_a_buffer_beside_one_that_has_no_parameters)
+{
+    cl_kernel kernel = new_kernel("kernel void nothing(void) {}\n"
+                                  "kernel void add(global uchar *bytes, uchar amount)"
+                                  "{ bytes[get_global_id(0)] += amount; }",
+                                  NULL, "add");
+    cl_mem buffer = new_buffer(0, 2, "ab");
+    enqueue_add(queues[0], kernel, buffer, 1, NULL, NULL);
+    assert_holds(queues[0], buffer, "bc", 2);
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_works_from_source_and_from_its_binaries),
         cmocka_unit_test(parts_are_compiled_with_a_header_and_linked),
         cmocka_unit_test(a_failed_build_has_a_log_and_can_be_tried_again),
+        cmocka_unit_test(every_kernel_sees_the_macros_of_the_device_that_the_host_is_told_of),
+        cmocka_unit_test(arguments_give_the_errors_that_opencl_names),
+        cmocka_unit_test(a_kernel_takes_a_buffer_beside_one_that_has_no_parameters),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }
