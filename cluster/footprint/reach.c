@@ -30,9 +30,8 @@ static wide start_of_run(const numbers *offsets, size_t first_stride, size_t num
     return start;
 }
 
-reach reach_of_access(const chunk_inputs *inputs, const memory_access *made, range view)
+reach reach_of_access(const memory_access *made, numbers offsets, range view)
 {
-    numbers offsets = offsets_of(inputs, made);
     reach found = {.is_loose = offsets.is_loose, .is_fixed = is_single(offsets)};
     wide size = made->size, unit = made->merge.unit, view_size = range_size(view);
     offsets = clipped(offsets, 1 - size, view_size - 1);

@@ -7,11 +7,11 @@
 
 typedef struct {
     range_set bytes; // for the caller to free
-    bool is_loose;   // the index depends on data, or isn't affine, so this may be far too much
+    bool is_loose;   // the index depends on data, so this may be far too much
     bool is_fixed;   // all work-items that get there use one address
 } reach;
 
 // The access's pointer starts at `view`, and the bytes are cut off at its ends.
-reach reach_of_access(const chunk_inputs *inputs, const memory_access *made, range view);
+reach reach_of_access(const memory_access *made, numbers offsets, range view);
 
 #endif

@@ -100,7 +100,7 @@ static void poll_or_rest(pthread_cond_t *interruption)
     struct timespec until;
     if (has_news) {
         spread_news();
-    } else if (pace_should_rest(&until)) {
+    } else if (pace_should_rest_beside(seconds_sent_ahead(), &until)) {
         pthread_cond_clockwait(interruption, &lock, CLOCK_MONOTONIC, &until);
     } else {
         pthread_mutex_unlock(&lock);

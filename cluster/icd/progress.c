@@ -43,6 +43,18 @@ static bool is_all_sent(const command *started)
            !started->has_chunks_left;
 }
 
+double seconds_sent_ahead(void)
+{
+    double seconds = 0;
+    for (command *each = LIST_FIRST(&active); each; each = LIST_NEXT(each, among_active)) {
+        if (!each->split || !is_all_sent(each))
+            return 0;
+        if (LIST_NEXT(each, among_active)) // the oldest is last, and may end at any moment
+            seconds += each->split->runners[0].running.predicted;
+    }
+    return seconds;
+}
+
 // A node does all but kernels through the whole buffer, and OpenCL leaves it undefined to use that
 // while a kernel uses one of its sub-buffers.
 static bool meets_sub_buffer(const command *launch, buffer_access argument, const command *other,

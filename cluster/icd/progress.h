@@ -12,4 +12,7 @@ void wake_parked_commands(cl_event ended);
 // Whether any has started and not yet ended.
 bool commands_are_active(void);
 
+// For how long the nodes can go on without us, as far as we know.
+double seconds_sent_ahead(void);
+
 #endif

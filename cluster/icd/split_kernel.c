@@ -174,6 +174,7 @@ void free_split_kernel(split_kernel *split)
         return;
     release(split->range_kernel);
     message_free(&split->asked_values);
+    free_offset_cache(split->known_offsets);
     free_history(split->past);
     free(split);
 }

@@ -5,6 +5,7 @@
 #define ICD_SPLIT_KERNEL_H
 
 #include "kernel.h"
+#include "offset_cache.h"
 
 // What such a kernel has besides.
 typedef struct split_kernel {
@@ -20,6 +21,7 @@ typedef struct split_kernel {
     message asked_values; // the range kernel's last arguments, and its answer
     declared_range ranges[MAX_PARAMETERS];
     bool knows_ranges;
+    offset_cache *known_offsets;
     struct history *past; // NULL until the first launch
 } split_kernel;
 

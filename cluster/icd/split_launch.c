@@ -59,6 +59,7 @@ static bool copy_arguments(split_launch *launch, cl_kernel kernel)
                 return false;
             argument.value = memcpy(copy, argument.value, argument.size);
             launch->values[i] = (blob){argument.value, argument.size};
+            put_bytes(&launch->key, argument.value, argument.size);
         }
         launch->parameters[launch->parameter_count++] = (split_parameter){
             argument, .buffer = argument.buffer ? add_buffer(launch, argument.buffer) : 0};
@@ -137,6 +138,7 @@ static cl_int make_split(command *made, nd_range whole)
     launch->whole = whole;
     if (whole.local[0] == 0)
         choose_groups(&launch->whole, made->kernel);
+    put_bytes(&launch->key, &launch->whole, sizeof launch->whole);
     if (!copy_arguments(launch, made->kernel) || !choose_summary(launch) || !choose_runners(launch))
         return CL_OUT_OF_HOST_MEMORY;
     // The ranges of a summary hold only for the groups that we chose.
@@ -161,6 +163,7 @@ void free_split_launch(split_launch *launch)
     free(launch->runners);
     free(launch->plan.models);
     message_free(&launch->asked_values);
+    message_free(&launch->key);
     free(launch);
 }
 

@@ -70,6 +70,7 @@ typedef struct split_launch {
 
     split_parameter *parameters;
     blob *values; // by parameter
+    message key;  // those values and `whole`: see offset_cache.h
     split_buffer *buffers;
     size_t parameter_count, buffer_count;
     kernel_summary summary; // the kernel's, or a guess if it has none

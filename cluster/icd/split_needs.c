@@ -68,8 +68,9 @@ reach reach_of_slabs(split_launch *launch, const memory_access *made, range slab
         return (reach){0};
     chunk_inputs inputs = {&launch->summary, launch->values, launch->whole,
                            chunk_range(&launch->whole, slabs)};
-    reach found =
-        reach_of_access(&inputs, made, (range){buffer->origin, buffer->origin + buffer->size});
+    numbers offsets = cached_offsets(&launch->command->kernel->split->known_offsets, &launch->key,
+                                     &inputs, made);
+    reach found = reach_of_access(made, offsets, (range){buffer->origin, buffer->origin + buffer->size});
 
     footprint use = footprint_of(launch, made->parameter);
     range declared = bytes_touched(&launch->whole, &use, slabs);

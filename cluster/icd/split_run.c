@@ -295,12 +295,6 @@ static void hear_ranges(listener *self, reply *heard)
     begin(launch, split->ranges);
 }
 
-static bool are_equal(const message *a, const message *b)
-{
-    return !a->is_broken && !b->is_broken && a->size == b->size &&
-           (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
-}
-
 void run_split_launch(command *ready)
 {
     split_launch *launch = ready->split;
@@ -324,7 +318,7 @@ void run_split_launch(command *ready)
         }
     }
     if (split->range_count == 0 ||
-        (split->knows_ranges && are_equal(&launch->asked_values, &split->asked_values))) {
+        (split->knows_ranges && have_same_bytes(&launch->asked_values, &split->asked_values))) {
         begin(launch, split->ranges);
         return;
     }

@@ -68,7 +68,7 @@ int main(void)
         link_poll(handle);
         poll_watched();
         struct timespec until;
-        if (pace_should_rest(&until))
+        if (pace_should_rest_beside(moves_only_halos() ? queued_seconds() : 0, &until))
             sleep_watching(until);
         else
             pace_yield();

@@ -101,9 +101,11 @@ handler copy_buffer, fill_buffer;
 
 // launches.c
 handler launch_kernel;
+double queued_seconds(void); // of the chunks that the devices have, as the driver predicts them
 
 // transfers.c
 handler transfer_buffer;
+bool moves_only_halos(void);
 
 // staging.c. Host memory that a transfer's bytes pass through.
 typedef struct staging {

@@ -18,6 +18,13 @@ typedef struct {
     reply outcome;
 } transfer;
 
+static size_t bulk_count; // of the transfers under way that are no halos
+
+bool moves_only_halos(void)
+{
+    return bulk_count == 0;
+}
+
 static size_t transfer_size(const transfer_request *end)
 {
     size_t size = 0;
@@ -29,6 +36,7 @@ static size_t transfer_size(const transfer_request *end)
 static void finish(void *context)
 {
     transfer *job = context;
+    bulk_count -= job->end->is_halo ? 0 : 1;
     if (job->buffer)
         clReleaseMemObject(job->buffer);
     send_reply(&job->asked, job->outcome);
@@ -173,6 +181,7 @@ void transfer_buffer(device *target, request *asked)
     job->asked = keep_request(asked);
     job->sends = asked->operation == OP_SEND;
     const transfer_request *end = job->end = &job->asked.transfer;
+    bulk_count += end->is_halo ? 0 : 1;
     if (asked->in_lane)
         job->steps = end->place == ON_DEVICE ? target->steps : home_lane();
     else

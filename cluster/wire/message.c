@@ -114,3 +114,9 @@ void message_free(message *used)
 {
     free(message_move(used).bytes);
 }
+
+bool have_same_bytes(const message *a, const message *b)
+{
+    return !a->is_broken && !b->is_broken && a->size == b->size &&
+           (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
+}

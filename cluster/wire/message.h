@@ -50,4 +50,7 @@ message message_move(message *original);
 
 void message_free(message *used);
 
+// False if either is broken.
+bool have_same_bytes(const message *a, const message *b);
+
 #endif

@@ -9,6 +9,7 @@
 // the wait. Only bulk data needs constant polling: MPI moves it no further between polls.
 static const double SPIN_SECONDS = 300e-6, REST_SHARE = 1.0 / 32, LONGEST_REST = 2e-3;
 static const double LONGEST_REST_IN_TRANSFER = 100e-6, SLOWEST_BYTES_PER_SECOND = 100e6;
+static const double POLLS_PER_QUEUE = 8, SHORTEST_REST = 30e-6;
 static const double SLOW_YIELD = 1e-3, LONGEST_CROWDED_SPELL = 0.25;
 
 static double last_activity, expected_wait;
@@ -60,6 +61,18 @@ bool pace_should_rest(struct timespec *until)
     double longest = has_traffic ? LONGEST_REST_IN_TRANSFER : LONGEST_REST;
     *until = time_after(fmin(fmax(quiet, SPIN_SECONDS) * REST_SHARE, longest));
     return true;
+}
+
+bool pace_should_rest_beside(double queued_seconds, struct timespec *until)
+{
+    static double activity_seen;
+    double rest = fmin(queued_seconds / POLLS_PER_QUEUE, LONGEST_REST);
+    if (rest < SHORTEST_REST)
+        return pace_should_rest(until);
+    bool had_news = last_activity > activity_seen;
+    activity_seen = last_activity;
+    *until = time_after(rest);
+    return !had_news;
 }
 
 // Yielding to a thread that computes costs a whole time slice, while a sleeper is woken at once.

@@ -23,6 +23,10 @@ void pace_expect_wait(double seconds);
 // poll again".
 bool pace_should_rest(struct timespec *until);
 
+// The same, while the devices have this many seconds of work in their queues and nothing but halos
+// is on its way. Those have time until a device needs them.
+bool pace_should_rest_beside(double queued_seconds, struct timespec *until);
+
 // Any thread may call this one.
 void pace_yield(void);
 
