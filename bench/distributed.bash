@@ -14,7 +14,8 @@ trace() {
     oclab-cluster run --hosts "$(hosts "$2")" --threads 1 --report "${@:3}" -- \
         dist-trace $(tracer_options) "$1.png" 2>"$1.report"
     cmp -s "$1.png" expected.png || die "wrong picture from: $*"
-    awk '/^kernel trace/ { seconds = $6 } /model error/ { print seconds, $NF + 0; exit }' "$1.report" >>"$1.runs"
+    awk '/^kernel trace/ { seconds = $6 } /model error/ { error = $NF } /it took/ { print seconds, error + 0; exit }' \
+        "$1.report" >>"$1.runs"
 }
 
 seconds_of() {

@@ -12,7 +12,7 @@ set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME oclab)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "bubblewrap, oclgrind, oclab-tools")
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_RECOMMENDS "bubblewrap, clang, cpp, oclgrind, oclab-tools")
 set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The programs, their man pages and sample data.")
 
 set(CPACK_DEBIAN_TOOLS_PACKAGE_NAME oclab-tools)

@@ -1,5 +1,5 @@
-// Writes the text in rows and reads it off by columns. A work-item may write anywhere, so `columns`
-// declares no range: each device gets all of it, and what they changed is merged byte by byte.
+// Writes the text in rows and reads it off by columns. No range describes where a work-item writes,
+// so `columns` declares none. Where the devices' parts of it overlap, what they changed is merged.
 kernel void transpose(__distributed const uchar *text __reads(own), __distributed uchar *columns,
                       ulong size, ulong width)
 {

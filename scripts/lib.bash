@@ -19,7 +19,7 @@ GRADER_PACKAGES=("${INSPECT_PACKAGES[@]}" opencl-clhpp-headers qemu-user gcc-arm
 # shellcheck disable=SC2034 # for the scripts that build the peers in bench/peers
 PEER_PACKAGES=(g++ libopenblas-dev libclblast-dev libboost-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
-CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev clang llvm-dev zlib1g-dev libzstd-dev)
+CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev clang llvm-dev)
 # shellcheck disable=SC2034 # and for those that build the FPGA compiler
 FPGA_PACKAGES=(clang llvm-dev zlib1g-dev libzstd-dev verilator g++ yosys)
 
