@@ -64,11 +64,13 @@ void send_slabs(runner *target, range slabs)
     add_hidden_arguments(&arguments, target, slabs);
 
     double share = (double)range_size(slabs) / (double)range_size(target->slabs);
+    if (launch->is_backed_up) // so other nodes may want bytes from this one at any moment
+        share /= 4;
     launch_request fields = {.kernel = launch->command->kernel->id,
                              .grid = chunk_range(&launch->whole, slabs),
                              .arguments = arguments.items,
                              .argument_count = arguments.count,
-                             .predicted_seconds = target->running.predicted * share};
+                             .quiet_seconds = target->running.predicted * share};
     if (launch->leaves_groups_open && range_size(slabs) == slab_count(&launch->whole))
         fields.grid.local[0] = 0;
     send_request(target->device, (request){OP_LAUNCH, .in_lane = true, .launch = fields},

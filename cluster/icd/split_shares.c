@@ -140,22 +140,30 @@ static double bytes_per_slab(const split_launch *launch)
     return (double)bytes / (double)(slabs > 0 ? slabs : 1);
 }
 
+static void find_home_needs(split_launch *launch)
+{
+    for (size_t i = 0; i < launch->plan.model_count; i++) {
+        free_needs(launch, launch->runners[i].home_needs);
+        launch->runners[i].home_needs = find_needs(launch, launch->plan.models[i].home);
+    }
+}
+
 void deal_shares(split_launch *launch)
 {
     schedule *plan = &launch->plan;
     footprint anchor = heaviest_range(launch);
     bool goes_by_speed = plan->policy != STATIC && !are_alike(launch);
     for (size_t i = 0; i < plan->model_count; i++) {
-        runner *each = &launch->runners[i];
-        plan->models[i] = model_of(launch, each);
+        plan->models[i] = model_of(launch, &launch->runners[i]);
         if (plan->model_count == 1)
             plan->models[i].home = (range){0, slab_count(&launch->whole)};
         else
             plan->models[i].home =
                 goes_by_speed ? home_by_speed(launch, i) : home_by_block(launch, &anchor, i);
-        free_needs(launch, each->home_needs);
-        each->home_needs = find_needs(launch, plan->models[i].home);
     }
+    find_home_needs(launch);
     plan->bytes_per_slab = bytes_per_slab(launch);
+    if (schedule_balance_homes(plan))
+        find_home_needs(launch);
     schedule_begin(plan);
 }

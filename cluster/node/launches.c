@@ -42,7 +42,7 @@ static void note_kernel_end(void *context, cl_int status, timing took)
     launch_job *job = context;
     job->status = status;
     job->took = took;
-    seconds_in_queues -= job->asked.launch.predicted_seconds;
+    seconds_in_queues -= job->asked.launch.quiet_seconds;
     if (!job->report_buffer)
         send_outcome(job, CL_SUCCESS, took);
 }
@@ -79,7 +79,7 @@ void launch_kernel(device *target, request *asked)
                                         grid->global, grid->local[0] ? grid->local : NULL, 0, NULL,
                                         &event);
     watch(queue, status, event, note_kernel_end, job);
-    seconds_in_queues += launch->predicted_seconds;
+    seconds_in_queues += launch->quiet_seconds;
     if (job->report_buffer) {
         status = clEnqueueReadBuffer(queue, job->report_buffer, CL_FALSE, 0, sizeof *job->report,
                                      job->report, 0, NULL, &event);

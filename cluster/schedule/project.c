@@ -27,6 +27,7 @@ double project(const schedule *measured, size_t node_count)
     }
     schedule plan = {
         measured->policy, measured->bytes_per_slab, measured->costs, models, node_count, 0};
+    schedule_balance_homes(&plan);
     schedule_begin(&plan);
 
     double now = 0;

@@ -65,6 +65,33 @@ bool schedule_expects_moves(const schedule *plan)
     return is_worth_moving(plan, &stranger, (range){0, plan->costs->slab_count});
 }
 
+bool schedule_balance_homes(schedule *plan)
+{
+    size_t slab_count = plan->costs->slab_count;
+    cost_bin total = costs_of(plan->costs, (range){0, slab_count});
+    if (plan->policy != ADAPTIVE || !total.is_measured || !schedule_expects_moves(plan))
+        return false;
+    double total_rate = 0, rate_so_far = 0;
+    for (size_t i = 0; i < plan->model_count; i++)
+        total_rate += 1 / plan->models[i].pace;
+
+    size_t begin = 0;
+    for (size_t i = 0; i < plan->model_count; i++) {
+        rate_so_far += 1 / plan->models[i].pace;
+        size_t low = begin, high = slab_count; // a binary search for the end of this home
+        while (low < high) {
+            size_t end = low + (high - low) / 2;
+            if (costs_of(plan->costs, (range){0, end}).work < total.work * rate_so_far / total_rate)
+                low = end + 1;
+            else
+                high = end;
+        }
+        plan->models[i].home = (range){begin, i + 1 < plan->model_count ? low : slab_count};
+        begin = low;
+    }
+    return true;
+}
+
 static double finishing_time(const schedule *plan, const device_model *device, range slabs,
                              double now)
 {

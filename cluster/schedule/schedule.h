@@ -44,6 +44,10 @@ void schedule_begin(schedule *plan);
 // Whether slabs are likely to run away from home.
 bool schedule_expects_moves(const schedule *plan);
 
+// If they are, and all their costs are known, this cuts the homes so that all devices should finish
+// together. The data then moves once, and not at every launch. False if it changed nothing.
+bool schedule_balance_homes(schedule *plan);
+
 // The performance model: latency + overhead + bytes / bandwidth + work * pace.
 double predict(const schedule *plan, const device_model *device, range slabs);
 

@@ -79,7 +79,7 @@ static void carry_launch_request(message *wire, launch_request *launch)
     CARRY(wire, launch->queue);
     CARRY(wire, launch->kernel);
     CARRY(wire, launch->grid);
-    CARRY(wire, launch->predicted_seconds);
+    CARRY(wire, launch->quiet_seconds);
     CARRY_ARRAY(wire, launch->arguments, launch->argument_count);
     carry_values(wire, launch->arguments, launch->argument_count);
 }

@@ -171,7 +171,7 @@ typedef struct {
     nd_range grid;
     launch_argument *arguments;
     size_t argument_count;
-    double predicted_seconds; // or 0
+    double quiet_seconds; // for which the node may poll rarely, since the device is at work
 } launch_request;
 
 // Some of the bytes of a buffer.

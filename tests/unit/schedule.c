@@ -92,6 +92,7 @@ static double simulate(cluster *simulated, schedule_policy policy)
 {
     schedule plan = {
         policy, BYTES_PER_SLAB, &simulated->costs, simulated->models, simulated->model_count, 0};
+    schedule_balance_homes(&plan);
     schedule_begin(&plan);
     range running[MAX_MODELS] = {0};
     double taken[MAX_MODELS] = {0}, ends[MAX_MODELS] = {0}, now = 0;
@@ -150,9 +151,11 @@ TEST(a_slow_node_and_uneven_work_end_near_the_ideal_time)
         total += simulated.work[i] = i < 400 ? 1e-4 : 4e-3;
     simulated.slowness[3] = 3; // which the scheduler is not told
     double ideal = total / (3 + 1.0 / 3);
+    cluster untaught = simulated;
+    assert_true(simulate(&untaught, STATIC) > 3 * ideal);
     assert_true(simulate(&simulated, ADAPTIVE) < 1.15 * ideal);
     assert_true(simulate(&simulated, ADAPTIVE) < 1.05 * ideal);
-    assert_true(simulate(&simulated, STATIC) > 3 * ideal);
+    assert_true(range_size(simulated.models[0].home) > 400); // all of the cheap slabs, and more
 }
 
 TEST(a_projection_of_even_work_is_its_share_and_a_little)
