@@ -70,7 +70,7 @@ rate() {
 # The ratio is ours over the peer's. LIMIT is what the hardware could give, where that was measured.
 # TARGET is a bound on the ratio (">= 2", "<= 1.15") or "-".
 row() {
-    [ -n "$3" ] && [ -n "$5" ] || die "a figure is missing from the row: $1"
+    [[ -n $3 && -n $5 ]] || die "a figure is missing from the row: $1"
     awk -v OFS='\t' -v name="$1" -v unit="$2" -v ours="$3" -v peer_name="$4" -v peer="$5" \
         -v target="$6" -v limit="${7-}" '
         function show(x) { return x == "" ? "-" : sprintf(x >= 1000 ? "%.0f" : "%.3g", x) }

@@ -1,6 +1,6 @@
-// The peer of stencil_rate.c: the same kernel, with MPI written by hand. Each rank keeps its rows on
-// its device. A step computes the two edge rows first, and swaps them with the neighbours while the
-// device works on the rest.
+// The peer of stencil_rate.c: the same kernel, with MPI written by hand. Each rank keeps its rows
+// on its device. A step computes the two edge rows first, and swaps them with the neighbours while
+// the device works on the rest.
 #include "stencil.h"
 
 #include "dist-heat.cl.h"
@@ -92,7 +92,8 @@ int main(int argc, char **argv)
     cl_mem plates[2];
     for (int i = 0; i < 2; i++) {
         cl_int status;
-        plates[i] = clCreateBuffer(own.cl.context, CL_MEM_COPY_HOST_PTR, rows * row, cells, &status);
+        plates[i] =
+            clCreateBuffer(own.cl.context, CL_MEM_COPY_HOST_PTR, rows * row, cells, &status);
         OCLAB_CHECK(status);
     }
 

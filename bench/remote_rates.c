@@ -62,8 +62,8 @@ static char *pinned_memory(const oclab_runtime *cl)
     cl_int status;
     cl_mem buffer = clCreateBuffer(cl->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
     OCLAB_CHECK(status);
-    char *bytes = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size,
-                                     0, NULL, NULL, &status);
+    char *bytes = clEnqueueMapBuffer(cl->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                     size, 0, NULL, NULL, &status);
     OCLAB_CHECK(status);
     return bytes;
 }

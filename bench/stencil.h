@@ -1,5 +1,5 @@
-// What the two stencil programs share, so that they do the same work and can be compared. Each takes
-// WIDTH HEIGHT STEPS, and prints the milliseconds of a step and a checksum of the plate.
+// What the two stencil programs share, so that they do the same work and can be compared. Each
+// takes WIDTH HEIGHT STEPS, and prints the milliseconds of a step and a checksum of the plate.
 #ifndef BENCH_STENCIL_H
 #define BENCH_STENCIL_H
 

@@ -55,8 +55,8 @@ static void note(LLVMValueRef instruction, LLVMValueRef pointer, memory_access m
     static size_t visit;
     if (!may_point_into_buffer(pointer))
         return;
-    made.offset =
-        made.offset ? operation_term(TERM_ADD, 64, term_of(pointer), made.offset) : term_of(pointer);
+    made.offset = made.offset ? operation_term(TERM_ADD, 64, term_of(pointer), made.offset)
+                              : term_of(pointer);
     made.condition = condition_in(LLVMGetInstructionParent(instruction));
     made.line = LLVMGetDebugLocLine(instruction);
     add_for_sources(pointer, made, ++visit);

@@ -22,8 +22,9 @@ static condition_id with_comparison(condition_id outer, LLVMValueRef test, bool 
 
     term_id left = term_of(a), right = term_of(b);
     if (is_equality)
-        return add_condition((condition){outcome == (predicate == LLVMIntEQ) ? IS_EQUAL : IS_UNEQUAL,
-                                         false, left, right, outer});
+        return add_condition(
+            (condition){outcome == (predicate == LLVMIntEQ) ? IS_EQUAL : IS_UNEQUAL, false, left,
+                        right, outer});
 
     bool is_signed = predicate >= LLVMIntSGT;
     LLVMIntPredicate plain = is_signed ? predicate - LLVMIntSGT + LLVMIntUGT : predicate;
@@ -51,8 +52,8 @@ condition_id condition_beyond(condition_id all, condition_id known)
     return with_parts(0, all, known);
 }
 
-// `a && b` is a phi: false on the path that skipped b, and b on the other. So if it is true, we came
-// by that other path.
+// `a && b` is a phi: false on the path that skipped b, and b on the other. So if it is true, we
+// came by that other path.
 static condition_id with_merged_test(condition_id outer, LLVMValueRef phi, bool outcome)
 {
     LLVMBasicBlockRef here = LLVMGetInstructionParent(phi);

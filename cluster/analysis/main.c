@@ -17,11 +17,11 @@
 
 static LLVMModuleRef compile(void)
 {
-    list command = LIST(CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-w", "-c",
-                        "-emit-llvm", "-gline-tables-only", "-O1", "-Xclang",
-                        "-disable-llvm-passes", "-Xclang", "-finclude-default-header",
-                        "-D__distributed=__global", "-D__reads(...)=", "-D__writes(...)=", "-o",
-                        "-", "-");
+    list command =
+        LIST(CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-w", "-c", "-emit-llvm",
+             "-gline-tables-only", "-O1", "-Xclang", "-disable-llvm-passes", "-Xclang",
+             "-finclude-default-header", "-D__distributed=__global",
+             "-D__reads(...)=", "-D__writes(...)=", "-o", "-", "-");
     int bitcode = memfd_create("bitcode", MFD_CLOEXEC);
     if (bitcode < 0 ||
         run_child(&(child){command, .streams = (int[]){STDIN_FILENO, bitcode, STDERR_FILENO}}) != 0)

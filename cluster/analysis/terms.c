@@ -1,5 +1,5 @@
-// Formulas for LLVM's values. That of a pointer is its offset in bytes from the start of its buffer,
-// whichever buffer that is.
+// Formulas for LLVM's values. That of a pointer is its offset in bytes from the start of its
+// buffer, whichever buffer that is.
 #include "analysis.h"
 
 #include <string.h>
@@ -63,8 +63,9 @@ static term_id operand_term(LLVMValueRef user, unsigned index)
 
 static term_id term_of_work_item_function(LLVMValueRef call, const char *name)
 {
-    const char *names[] = {"get_global_id",  "get_local_id",   "get_group_id",     "get_global_size",
-                           "get_local_size", "get_num_groups", "get_global_offset"};
+    const char *names[] = {"get_global_id",    "get_local_id",   "get_group_id",
+                           "get_global_size",  "get_local_size", "get_num_groups",
+                           "get_global_offset"};
     for (term_kind kind = TERM_GLOBAL_ID; kind <= TERM_GLOBAL_OFFSET; kind++) {
         if (strcmp(name, names[kind - TERM_GLOBAL_ID]) == 0 &&
             LLVMIsAConstantInt(LLVMGetOperand(call, 0))) {
@@ -165,12 +166,12 @@ static term_id term_of_arithmetic(LLVMValueRef value, LLVMOpcode opcode, unsigne
         term_kind kind;
         bool is_signed;
     } operators[] = {
-        {LLVMAdd, TERM_ADD, false},         {LLVMSub, TERM_SUBTRACT, false},
-        {LLVMMul, TERM_MULTIPLY, false},    {LLVMShl, TERM_SHIFT_LEFT, false},
-        {LLVMUDiv, TERM_DIVIDE, false},     {LLVMSDiv, TERM_DIVIDE, true},
-        {LLVMURem, TERM_REMAINDER, false},  {LLVMSRem, TERM_REMAINDER, true},
+        {LLVMAdd, TERM_ADD, false},          {LLVMSub, TERM_SUBTRACT, false},
+        {LLVMMul, TERM_MULTIPLY, false},     {LLVMShl, TERM_SHIFT_LEFT, false},
+        {LLVMUDiv, TERM_DIVIDE, false},      {LLVMSDiv, TERM_DIVIDE, true},
+        {LLVMURem, TERM_REMAINDER, false},   {LLVMSRem, TERM_REMAINDER, true},
         {LLVMLShr, TERM_SHIFT_RIGHT, false}, {LLVMAShr, TERM_SHIFT_RIGHT, true},
-        {LLVMAnd, TERM_AND, false},         {LLVMOr, TERM_OR, false},
+        {LLVMAnd, TERM_AND, false},          {LLVMOr, TERM_OR, false},
         {LLVMXor, TERM_XOR, false},
     };
     for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)

@@ -19,7 +19,7 @@
 
 enum {
     ROLE_OTHER = 'x',
-    ROLE_IN_RANGE = 'v', // a value that a range mentions, and so a parameter of the range kernel
+    ROLE_IN_RANGE = 'v',  // a value that a range mentions, and so a parameter of the range kernel
     ROLE_READS_ALL = 'r', // these two are for pointers to void, which have no elements to count
     ROLE_WRITES_ALL = 'w',
     ROLE_READS_RANGE = 'R',

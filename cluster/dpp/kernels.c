@@ -81,8 +81,7 @@ static void print_as_variable(FILE *out, const parameter *pointer)
 
 void print_range_kernel(FILE *out, unit *source, const function *kernel)
 {
-    fprintf(out,
-            "\n// Tells the runtime the ranges of %s: (unit, element size, count, halo).\n",
+    fprintf(out, "\n// Tells the runtime the ranges of %s: (unit, element size, count, halo).\n",
             kernel->name->text);
     fputs("kernel void " RANGE_KERNEL_PREFIX, out);
     for (size_t i = 0; i < kernel->parameter_count; i++)

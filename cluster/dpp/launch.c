@@ -101,7 +101,8 @@ static bool rewrite_call(unit *source, token *name)
 static bool is_spread(const unit *source, const function *kernel)
 {
     const symbol *name = kernel->name->symbol;
-    bool has_parameters = kernel->parameter_count > 0 && !is_word(kernel->list->partner - 1, "void");
+    bool has_parameters =
+        kernel->parameter_count > 0 && !is_word(kernel->list->partner - 1, "void");
     return source->spreads && name->is_kernel && !name->is_split_kernel && name->needs_launch &&
            has_parameters;
 }
@@ -109,10 +110,12 @@ static bool is_spread(const unit *source, const function *kernel)
 static bool rewrite_body(unit *source, const function *rewritten)
 {
     const symbol *own_name = rewritten->name->symbol;
-    bool is_never_split = own_name->is_kernel && !own_name->is_split_kernel && !is_spread(source, rewritten);
+    bool is_never_split =
+        own_name->is_kernel && !own_name->is_split_kernel && !is_spread(source, rewritten);
     if (own_name->is_kernel && !own_name->is_split_kernel && calls_one_in_need(rewritten))
         add_after(rewritten->body,
-                  format("%s%s", is_never_split ? " ulong8 oclab_launch = oclab_this_launch();" : "",
+                  format("%s%s",
+                         is_never_split ? " ulong8 oclab_launch = oclab_this_launch();" : "",
                          source->checks_ranges
                              ? " const ulong4 *oclab_allowed = 0; global long *oclab_report = 0;"
                              : ""));

@@ -55,5 +55,6 @@ list macros_of_option(const char *option)
     char major, minor;
     if (sscanf(option, "-cl-std=CL%c.%c", &major, &minor) == 2)
         return LIST(format("-D__OPENCL_C_VERSION__=%c%c0", major, minor));
-    return strcmp(option, "-cl-fast-relaxed-math") == 0 ? LIST("-D__FAST_RELAXED_MATH__") : (list){0};
+    return strcmp(option, "-cl-fast-relaxed-math") == 0 ? LIST("-D__FAST_RELAXED_MATH__")
+                                                        : (list){0};
 }

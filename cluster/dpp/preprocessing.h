@@ -16,7 +16,7 @@ typedef struct {
     const char *error, *code, *options;
     program_summary summary;
     const char *why_unanalysed; // for a kernel that the summary lacks
-    message storage; // in one that was received: what the texts point into
+    message storage;            // in one that was received: what the texts point into
 } preprocess_reply;
 
 void carry_preprocess_request(message *wire, preprocess_request *fields);

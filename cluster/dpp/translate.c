@@ -95,7 +95,8 @@ dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings se
     read_tokens(&source, expanded, name);
     dpp_result result = {
         .is_ordinary = !uses_extension(&source),
-        .may_use_atomics = has_name_starting(&source, "atom") || has_name_starting(&source, "__sync_"),
+        .may_use_atomics =
+            has_name_starting(&source, "atom") || has_name_starting(&source, "__sync_"),
         .expanded = oclab_format("%s", expanded),
     };
     source.checks_ranges = settings.checks_ranges && !result.is_ordinary;

@@ -181,7 +181,7 @@ numbers either(numbers a, numbers b)
         memcmp(a.strides, b.strides, a.stride_count * sizeof(stride)) == 0) {
         both = sums(a, scaled(between(0, 1), apart)); // the same pattern, in two places
     } else {
-        wide grain = common_divisor(common_divisor(grain_of(a), grain_of(b)), apart);
+        wide grain = greatest(common_divisor(common_divisor(grain_of(a), grain_of(b)), apart), 1);
         both = scaled(between(0, (high - first) / grain), grain);
     }
     both.first = first;

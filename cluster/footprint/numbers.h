@@ -1,8 +1,8 @@
 // Sets of integers: all the values that an expression may take in the work-items of a chunk. Each
 // function gives at least the true values, and may give more.
 //
-// A set is a nest of strides, so a block of a matrix stays a block. With rows of 100, the indexes of
-// columns 10 to 19 in rows 0 to 4 are 10 + 1 * (0..9) + 100 * (0..4).
+// A set is a nest of strides, so a block of a matrix stays a block. With rows of 100, the indexes
+// of columns 10 to 19 in rows 0 to 4 are 10 + 1 * (0..9) + 100 * (0..4).
 //
 // A machine's integer of N bits stands for any number that is equal to it modulo 2^N. So adding and
 // multiplying need no care for overflow, until as_type() chooses which number is meant.

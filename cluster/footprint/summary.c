@@ -14,7 +14,7 @@ static bool is_sound_term(const kernel_summary *kernel, const term *checked)
 // A summary may come from a file, inside a program's binary.
 static bool is_sound(const kernel_summary *kernel)
 {
-    bool all_are = kernel->name && kernel->term_count > 0 && kernel->condition_count > 0;
+    bool all_are = kernel->name &&kernel->term_count > 0 &&kernel->condition_count > 0;
     for (size_t i = 0; i < kernel->term_count; i++)
         all_are &= is_sound_term(kernel, &kernel->terms[i]);
     for (size_t i = 1; i < kernel->condition_count; i++) {

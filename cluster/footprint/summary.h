@@ -1,5 +1,5 @@
-// A kernel's summary: where it reads and writes its buffers, as formulas in the work-item's ids, the
-// scalar arguments and the loop counters. cluster/analysis writes it once, when the program is
+// A kernel's summary: where it reads and writes its buffers, as formulas in the work-item's ids,
+// the scalar arguments and the loop counters. cluster/analysis writes it once, when the program is
 // built. For each launch, reach.h then puts numbers into the formulas.
 //
 // For `if (i < n) out[2 * i] = 0`, with floats, the summary has one access: a store of 4 bytes, at

@@ -33,7 +33,7 @@ struct _cl_mem {
 
     // Only in a whole buffer:
     replica *replicas;
-    char *host;        // the first contents, and where maps point
+    char *host; // the first contents, and where maps point
     bool was_mapped;
 
     // Only in a distributed buffer:

@@ -157,8 +157,7 @@ static cl_int check_build(cl_program program, const build_call *call)
 
     bool is_busy = program->kernel_count > 0;
     for (size_t i = 0; i < program->device_count; i++)
-        is_busy |= program->builds[i].status == CL_BUILD_IN_PROGRESS &&
-                   is_chosen(program, call, i);
+        is_busy |= program->builds[i].status == CL_BUILD_IN_PROGRESS && is_chosen(program, call, i);
     bool lacks_source = call->operation == OP_COMPILE && !program->source;
     return is_busy || lacks_source || program->is_linked ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
@@ -202,8 +201,13 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
                         const char *options, cl_uint header_count, const cl_program *headers,
                         const char **header_names, program_notify *notify, void *data)
 {
-    build_call call = {OP_COMPILE,   device_count, devices,     options,
-                       header_count, headers,      .header_names = header_names};
+    build_call call = {OP_COMPILE,
+                       device_count,
+                       devices,
+                       options,
+                       header_count,
+                       headers,
+                       .header_names = header_names};
     return build_and_notify(program, &call, notify, data);
 }
 

@@ -138,8 +138,8 @@ static cl_int keep_devices(cl_context context, const cl_device_id *devices, size
         cl_device_id each = the_platform.devices[i];
         if (context->is_spread && is_spread_member(each))
             add_device(context, each);
-        bool is_new_node =
-            context->part_count == 0 || context->holders[context->part_count - 1]->node != each->node;
+        bool is_new_node = context->part_count == 0 ||
+                           context->holders[context->part_count - 1]->node != each->node;
         if (context_has(context, each) && is_new_node)
             context->holders[context->part_count++] = each;
     }

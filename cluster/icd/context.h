@@ -12,7 +12,7 @@ struct _cl_context {
     size_t device_count;
     cl_device_id *holders; // a device of each node that has one here. Its place is the node's part
     size_t part_count;
-    bool is_spread; // see spread.h
+    bool is_spread;                      // see spread.h
     cl_context_properties properties[5]; // at most two pairs, and the 0 that ends them
     size_t property_count;
     context_notify *notify;
@@ -31,6 +31,7 @@ cl_device_id shown_device(cl_context context, cl_device_id real);
 cl_int check_device_list(cl_context context, const cl_device_id *devices, size_t count);
 
 // Through the context's callback, or else on stderr.
-__attribute__((format(printf, 2, 3))) void tell_application(cl_context context, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void tell_application(cl_context context, const char *format,
+                                                            ...);
 
 #endif

@@ -1,6 +1,6 @@
-// Distributed buffers. One is cut into a block for each node of the context, and what the application
-// writes goes to the homes of those blocks. From there, launches take the bytes to the devices that
-// need them, where they stay: see slices.h.
+// Distributed buffers. One is cut into a block for each node of the context, and what the
+// application writes goes to the homes of those blocks. From there, launches take the bytes to the
+// devices that need them, where they stay: see slices.h.
 #ifndef ICD_DISTRIBUTED_BUFFER_H
 #define ICD_DISTRIBUTED_BUFFER_H
 

@@ -65,14 +65,15 @@ void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_tr
     *first = *made;
     if (!split->summary && kernel->program->context->device_count > 1)
         tell_application(kernel->program->context,
-                       "kernel %s: its declared ranges are taken on trust, because %s. "
-                       "--check-ranges tests them",
-                       kernel->name, split->why_unanalysed);
+                         "kernel %s: its declared ranges are taken on trust, because %s. "
+                         "--check-ranges tests them",
+                         kernel->name, split->why_unanalysed);
 }
 
 void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved)
 {
-    past->last_plan = (schedule){plan->policy, plan->bytes_per_slab, &past->costs, past->models, 1, 0};
+    past->last_plan =
+        (schedule){plan->policy, plan->bytes_per_slab, &past->costs, past->models, 1, 0};
     past->last_bytes_moved = bytes_moved;
     past->launch_count++;
     // It may have been sent while earlier launches were still running.

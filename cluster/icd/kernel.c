@@ -297,7 +297,7 @@ size_t largest_common_group(cl_kernel kernel)
 {
     size_t largest = SIZE_MAX;
     for (size_t i = 0; i < kernel->program->device_count; i++)
-        if (kernel->limits[i].group_size > 0 && kernel->limits[i].group_size < largest)
+        if (kernel->limits[i].group_size > 0 &&kernel->limits[i].group_size < largest)
             largest = kernel->limits[i].group_size;
     return largest;
 }

@@ -29,7 +29,7 @@ struct _cl_kernel {
 cl_kernel create_on_devices(cl_program program, const char *name, size_t length, cl_int *status);
 
 const kernel_limits *limits_on(cl_kernel kernel, cl_device_id device); // NULL if not built there
-size_t largest_common_group(cl_kernel kernel);                          // on all its devices
+size_t largest_common_group(cl_kernel kernel);                         // on all its devices
 bool may_take(cl_kernel kernel, size_t index, cl_mem buffer);
 cl_ulong local_bytes_needed(cl_kernel kernel, const kernel_limits *limits);
 

@@ -119,7 +119,8 @@ static cl_int launch_kernel(enqueue_call call, cl_command_type type, cl_kernel k
         if (argument->buffer)
             add_access(made, argument->buffer, 0, argument->buffer->size, mode_of(argument));
     }
-    launch_request fields = {call.queue->id, kernel->id, *launch, arguments, .argument_count = count};
+    launch_request fields = {call.queue->id, kernel->id, *launch, arguments,
+                             .argument_count = count};
     make_native(made, (request){OP_LAUNCH, .launch = fields});
     free(arguments);
     return submit(made, call);

@@ -13,17 +13,19 @@ typedef struct {
 static void start_end(courier *carrier, operation direction, place here, place there, int tag,
                       const layout *parts, size_t count)
 {
+    int peer = there.device ? there.device->node->rank : APPLICATION_RANK;
+    if (!here.device) {
+        layout only = parts[0];
+        only.offset += here.shift;
+        move_host_bytes(direction, peer, tag, here.host, only, carrier->told);
+        return;
+    }
+
     layout shifted[MAX_PARTS];
     for (size_t i = 0; i < count; i++) {
         shifted[i] = parts[i];
         shifted[i].offset += here.shift;
     }
-    int peer = there.device ? there.device->node->rank : APPLICATION_RANK;
-    if (!here.device) {
-        move_host_bytes(direction, peer, tag, here.host, shifted[0], carrier->told);
-        return;
-    }
-
     transfer_request end = {here.buffer, here.storage, shifted,        count,
                             peer,        tag,          carrier->merge, carrier->holds_back};
     request fields = {direction, .in_lane = carrier->in_lane, .transfer = end};
@@ -73,7 +75,8 @@ static layout take_part(remainder *rest, size_t room)
     rest->done = 0;
     for (rest->next++; rest->next < rest->end && layout_bytes(part) + width <= room; rest->next++) {
         size_t pitch = part.rows == 1 ? rest->next->begin - part.offset : part.row_pitch;
-        if (range_size(*rest->next) != width || rest->next->begin != part.offset + part.rows * pitch)
+        if (range_size(*rest->next) != width ||
+            rest->next->begin != part.offset + part.rows * pitch)
             break;
         part.rows++;
         part.row_pitch = pitch;

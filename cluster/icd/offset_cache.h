@@ -1,5 +1,5 @@
-// A loop launches one kernel again and again with the same sizes and scalars. Its formulas then give
-// the same offsets each time, and working those out would take longer than a GPU's step does.
+// A loop launches one kernel again and again with the same sizes and scalars. Its formulas then
+// give the same offsets each time, and working those out would take longer than a GPU's step does.
 #ifndef ICD_OFFSET_CACHE_H
 #define ICD_OFFSET_CACHE_H
 

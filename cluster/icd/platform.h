@@ -25,7 +25,7 @@
 typedef struct {
     const char *name;
     int rank;
-    size_t memory; // of its host
+    size_t memory;     // of its host
     message directory; // which the name and the devices' properties point into
 } node;
 

@@ -1,6 +1,6 @@
-// Preparing a source to run in chunks: its translation into standard OpenCL C, and its summary. That
-// happens in a child process, preprocessor/main.c, where running out of memory or crashing does the
-// application no harm.
+// Preparing a source to run in chunks: its translation into standard OpenCL C, and its summary.
+// That happens in a child process, preprocessor/main.c, where running out of memory or crashing
+// does the application no harm.
 #ifndef ICD_PREPROCESS_H
 #define ICD_PREPROCESS_H
 

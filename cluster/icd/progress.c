@@ -273,7 +273,8 @@ static bool advance_queue(cl_command_queue queue)
         }
         if (current->state != WAITING)
             in_flight++;
-        if (holds_up_the_rest(current) || in_flight >= (current->split ? MAX_SPLIT_IN_FLIGHT : MAX_IN_FLIGHT))
+        if (holds_up_the_rest(current) ||
+            in_flight >= (current->split ? MAX_SPLIT_IN_FLIGHT : MAX_IN_FLIGHT))
             break;
     }
     return changed;

@@ -15,7 +15,8 @@ static place on_device(const command *owner)
 static void download(command *reader)
 {
     buffer_access read = reader->accesses[0];
-    if (reader->event->type != CL_COMMAND_MAP_BUFFER || has_contents(read.buffer->whole, read.bytes))
+    if (reader->event->type != CL_COMMAND_MAP_BUFFER ||
+        has_contents(read.buffer->whole, read.bytes))
         move_box(&(courier){.told = &reader->listener}, on_device(reader), reader->buffer_shape,
                  (place){.host = reader->host}, reader->host_shape);
 }

@@ -56,13 +56,15 @@ static void print_last_launch(history *past)
     fputs("  last launch, by device: ", stderr);
     for (size_t i = 0; i < REPORT_COLUMNS; i++)
         fputc(marks[past->last_runners[i] % (sizeof marks - 1)], stderr);
-    fprintf(stderr, "\n  it took %.4f s, and moved %zu bytes\n", past->last_seconds, past->last_bytes_moved);
+    fprintf(stderr, "\n  it took %.4f s, and moved %zu bytes\n", past->last_seconds,
+            past->last_bytes_moved);
     if (past->models[0].latency == 0 || past->why_unsplit) // it never ran on a spanning queue
         return;
 
     fputs("  projection, for nodes like device 0's:", stderr);
     for (size_t nodes = 1; nodes <= 64; nodes *= 2)
-        fprintf(stderr, "%s %zu: %.4f s", nodes > 1 ? "," : "", nodes, project(&past->last_plan, nodes));
+        fprintf(stderr, "%s %zu: %.4f s", nodes > 1 ? "," : "", nodes,
+                project(&past->last_plan, nodes));
     fputc('\n', stderr);
 }
 

@@ -21,7 +21,10 @@ replica *home_in(cl_mem whole, size_t part)
 place place_of(cl_mem whole, replica *copy)
 {
     copy->exists = true;
-    return (place){copy->device, copy->storage, {whole->id, range_size(copy->extent)}, whole->host,
+    return (place){copy->device,
+                   copy->storage,
+                   {whole->id, range_size(copy->extent)},
+                   whole->host,
                    -copy->extent.begin};
 }
 

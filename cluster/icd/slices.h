@@ -1,6 +1,6 @@
 // A device's memory for a distributed buffer is a slice of it: a small buffer whole, and of a large
-// one the stretch that the device works on. The slice stays from launch to launch. Only when a chunk
-// needs something outside it, or the device is full, do its bytes go home to make room.
+// one the stretch that the device works on. The slice stays from launch to launch. Only when a
+// chunk needs something outside it, or the device is full, do its bytes go home to make room.
 #ifndef ICD_SLICES_H
 #define ICD_SLICES_H
 

@@ -7,8 +7,8 @@
 #include "slices.h"
 #include "split_launch.h"
 
-// Up to the first size, what a device lacks counts as a halo. From the second on, a chunk takes long
-// enough that it pays to work while the halo travels.
+// Up to the first size, what a device lacks counts as a halo. From the second on, a chunk takes
+// long enough that it pays to work while the halo travels.
 enum { LARGEST_HALO = 4 << 20, SMALLEST_OVERLAPPED_CHUNK = 1 << 20 };
 
 static courier courier_for(split_launch *launch)
@@ -78,7 +78,8 @@ static place twin_of(cl_mem whole, size_t part)
 void prepare_merges(split_launch *launch)
 {
     courier carrier = courier_for(launch);
-    for (split_buffer *each = launch->buffers; each < launch->buffers + launch->buffer_count; each++) {
+    for (split_buffer *each = launch->buffers; each < launch->buffers + launch->buffer_count;
+         each++) {
         for (size_t part = 0; each->merged.count > 0 && part < each->whole->context->part_count;
              part++) {
             replica *home = home_in(each->whole, part);

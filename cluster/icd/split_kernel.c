@@ -52,7 +52,7 @@ bool has_range(char role)
 
 char role_of(cl_kernel kernel, size_t parameter)
 {
-    bool has_roles = kernel->split && kernel->split->range_kernel;
+    bool has_roles = kernel->split &&kernel->split->range_kernel;
     return (char)(has_roles ? kernel->split->roles[parameter] : ROLE_OTHER);
 }
 

@@ -122,9 +122,9 @@ static cl_int check_runners(const split_launch *launch)
         status = check_launch_on(launch->runners[i].device, kernel, &launch->whole);
     if (status == CL_INVALID_PROGRAM_EXECUTABLE)
         tell_application(kernel->program->context,
-                       "kernel %s must be built for all of the context's devices to run on a "
-                       "spanning queue: give clBuildProgram no list of devices",
-                       kernel->name);
+                         "kernel %s must be built for all of the context's devices to run on a "
+                         "spanning queue: give clBuildProgram no list of devices",
+                         kernel->name);
     return status;
 }
 

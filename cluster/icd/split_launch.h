@@ -1,5 +1,5 @@
-// A split launch is one command that runs as chunks on several devices. It is the launch of a kernel
-// with a __distributed parameter, or under --spread of any kernel.
+// A split launch is one command that runs as chunks on several devices. It is the launch of a
+// kernel with a __distributed parameter, or under --spread of any kernel.
 //
 //   split_launch.c    enqueues it
 //   split_run.c       hands out the chunks that the scheduler in cluster/schedule chooses

@@ -1,5 +1,5 @@
-// Which bytes some slabs of a split launch may touch. The kernel's summary says most of it. Where an
-// index depends on data, the parameter's declared range narrows it down.
+// Which bytes some slabs of a split launch may touch. The kernel's summary says most of it. Where
+// an index depends on data, the parameter's declared range narrows it down.
 #include "launch.h"
 #include "split_launch.h"
 
@@ -68,9 +68,10 @@ reach reach_of_slabs(split_launch *launch, const memory_access *made, range slab
         return (reach){0};
     chunk_inputs inputs = {&launch->summary, launch->values, launch->whole,
                            chunk_range(&launch->whole, slabs)};
-    numbers offsets = cached_offsets(&launch->command->kernel->split->known_offsets, &launch->key,
-                                     &inputs, made);
-    reach found = reach_of_access(made, offsets, (range){buffer->origin, buffer->origin + buffer->size});
+    numbers offsets =
+        cached_offsets(&launch->command->kernel->split->known_offsets, &launch->key, &inputs, made);
+    reach found =
+        reach_of_access(made, offsets, (range){buffer->origin, buffer->origin + buffer->size});
 
     footprint use = footprint_of(launch, made->parameter);
     range declared = bytes_touched(&launch->whole, &use, slabs);

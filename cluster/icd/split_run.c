@@ -57,9 +57,9 @@ static void take_next_chunk(runner *idle)
     size_t groups = groups_per_slab(&launch->whole);
     idle->slabs = next.slabs;
     idle->device_seconds = 0;
-    idle->running = (cl_chunk_oclab){idle->device, next.slabs.begin * groups,
-                                     range_size(next.slabs) * groups, .start = now,
-                                     .predicted = next.predicted};
+    idle->running =
+        (cl_chunk_oclab){idle->device, next.slabs.begin * groups, range_size(next.slabs) * groups,
+                         .start = now, .predicted = next.predicted};
 }
 
 static void note_start(split_launch *launch, cl_int status)

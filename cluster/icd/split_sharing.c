@@ -51,7 +51,8 @@ static bool add_to_area(split_buffer *buffer, merge_rule rule, const range_set *
 {
     merge_area *area = NULL;
     for (merge_area *each = buffer->areas; each < buffer->areas + buffer->area_count; each++) {
-        if (each->rule.kind == rule.kind && (rule.kind == MERGE_STORES || each->rule.unit == rule.unit))
+        if (each->rule.kind == rule.kind &&
+            (rule.kind == MERGE_STORES || each->rule.unit == rule.unit))
             area = each;
         else if (ranges_overlap(&each->bytes, bytes))
             return false;
@@ -141,7 +142,8 @@ verdict judge_sharing(split_launch *launch)
 
 void forget_merges(split_launch *launch)
 {
-    for (split_buffer *each = launch->buffers; each < launch->buffers + launch->buffer_count; each++) {
+    for (split_buffer *each = launch->buffers; each < launch->buffers + launch->buffer_count;
+         each++) {
         while (each->area_count > 0)
             ranges_free(&each->areas[--each->area_count].bytes);
         ranges_free(&each->merged);

@@ -44,7 +44,7 @@ static void keep_common_extensions(char *list, cl_device_id member)
         if (memmem(offered, strlen(offered), list, (size_t)(end - list)))
             list = end + 1;
         else
-            memmove(list, end + 1, strlen(end));
+            memmove(list, end + 1, strlen(end + 1) + 1);
     }
 }
 

@@ -1,6 +1,6 @@
-// `oclab-cluster run --spread`. The platform then lists one device, which stands for the best devices
-// of every node. A context with that device really has all of those. Each launch there is a split
-// launch, and the other commands go to the first device.
+// `oclab-cluster run --spread`. The platform then lists one device, which stands for the best
+// devices of every node. A context with that device really has all of those. Each launch there is a
+// split launch, and the other commands go to the first device.
 #ifndef ICD_SPREAD_H
 #define ICD_SPREAD_H
 

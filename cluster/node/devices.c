@@ -51,7 +51,8 @@ static void add_devices_of(cl_platform_id platform)
         return;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORM_DEVICES; i++) {
         cl_bool is_unified = CL_FALSE;
-        clGetDeviceInfo(ids[i], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, NULL);
+        clGetDeviceInfo(ids[i], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified,
+                        NULL);
         devices = oclab_reserve(devices, &device_capacity, device_count + 1, sizeof *devices);
         devices[device_count++] =
             (device){ids[i], platform, .steps = new_lane(), .shares_host_memory = is_unified};

@@ -1,5 +1,5 @@
-// When several devices write the same stretch of a buffer, each starts from the same bytes. What one
-// has done is then the difference between those and what it leaves.
+// When several devices write the same stretch of a buffer, each starts from the same bytes. What
+// one has done is then the difference between those and what it leaves.
 #include "node.h"
 
 #include <string.h>
@@ -71,7 +71,8 @@ static size_t merge_stores(size_t unit, char *merged, const char *before, const 
     return disputed;
 }
 
-size_t merge_bytes(merge_rule rule, char *merged, const char *before, const char *after, size_t size)
+size_t merge_bytes(merge_rule rule, char *merged, const char *before, const char *after,
+                   size_t size)
 {
     if (rule.kind == MERGE_NONE) {
         memcpy(merged, after, size);

@@ -28,7 +28,7 @@ typedef struct {
     cl_command_queue transfers, lane_queue;
     lane *steps;             // that have yet to be enqueued on lane_queue
     bool shares_host_memory; // as a CPU does
-    struct object *objects; // by the application's numbers
+    struct object *objects;  // by the application's numbers
     size_t object_capacity;
 } device;
 

@@ -50,8 +50,8 @@ static cl_program program_from(build_job *job, const char *macros, const char *s
 {
     // The line's end is there because some drivers refuse an empty text.
     char *text = oclab_format("%s%s\n", macros ? macros : "", source ? source : "");
-    cl_program program = clCreateProgramWithSource(job->target->context, 1,
-                                                   &(const char *){text}, NULL, &job->status);
+    cl_program program = clCreateProgramWithSource(job->target->context, 1, &(const char *){text},
+                                                   NULL, &job->status);
     free(text);
     return program;
 }
@@ -164,7 +164,8 @@ void build_program(device *target, request *asked)
     if (build->folder)
         (void)!chdir(build->folder); // this host need not have it
     if (build->source)
-        store_object(target, build->program, PROGRAM, program_from(job, build->macros, build->source));
+        store_object(target, build->program, PROGRAM,
+                     program_from(job, build->macros, build->source));
     job->program = find_object(target, build->program);
     prepare_inputs(job);
     work_aside(run_compiler, report_build, job);

@@ -1,8 +1,9 @@
-// Staging memory. A GPU reaches its full speed only from memory that its driver has pinned, which is
-// slow to get. So blocks are kept for the next transfer, and their total is limited.
+// Staging memory. A GPU reaches its full speed only from memory that its driver has pinned, which
+// is slow to get. So blocks are kept for the next transfer, and their total is limited.
 //
 // Transfers get their blocks in the order of their requests. The driver sends both ends of a
-// transfer together, so the oldest unfinished transfer has both its blocks, and none waits for ever.
+// transfer together, so the oldest unfinished transfer has both its blocks, and none waits for
+// ever.
 #include "node.h"
 
 enum { BUDGET = 8 * PIECE_SIZE, SMALLEST_BLOCK = 4096, LARGEST_KEPT_BLOCK = PIECE_SIZE };
@@ -88,8 +89,8 @@ void give_staging_back(staging *used)
         free(used->bytes);
     } else {
         spare *kept = oclab_allocate(1, sizeof *kept);
-        *kept = (spare){
-            .owner = used->owner, .size = block_size_for(used->size), .bytes = used->bytes};
+        *kept =
+            (spare){.owner = used->owner, .size = block_size_for(used->size), .bytes = used->bytes};
         SLIST_INSERT_HEAD(&spares, kept, entry);
     }
     grant_what_fits();

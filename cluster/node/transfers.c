@@ -2,7 +2,8 @@
 // never copied here. Otherwise they pass through staging memory:
 //   sending     get staging memory, wait for the turn in the lane, copy out, send
 //   receiving   get staging memory, receive, wait for the turn in the lane, copy in
-// After a failure the other end still waits, so we go through the motions, and report it at the end.
+// After a failure the other end still waits, so we go through the motions, and report it at the
+// end.
 #include "node.h"
 
 typedef struct {

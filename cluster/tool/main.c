@@ -13,11 +13,12 @@ static bool spreads, reports, checks_ranges;
 static const oclab_option distributed_options[] = {
     {"spread", NULL, "show PROGRAM one device, and share each launch between the nodes",
      .flag = &spreads},
-    {"schedule", "NAME",
-     "how to share a launch: adaptive (the default), static or dynamic",
+    {"schedule", "NAME", "how to share a launch: adaptive (the default), static or dynamic",
      .value = &schedule},
-    {"report", NULL, "say on stderr who ran what of each kernel, or why it was not shared", .flag = &reports},
-    {"check-ranges", NULL, "fail a launch that goes outside its declared ranges, or in which devices race",
+    {"report", NULL, "say on stderr who ran what of each kernel, or why it was not shared",
+     .flag = &reports},
+    {"check-ranges", NULL,
+     "fail a launch that goes outside its declared ranges, or in which devices race",
      .flag = &checks_ranges},
     {0},
 };

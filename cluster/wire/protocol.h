@@ -2,9 +2,9 @@
 // other. The driver sends requests, and a service starts each at once and sends a reply when it is
 // done. So it is the driver that decides when everything happens.
 //
-// The exception is a request that is `in_lane`. Each device has one lane, and so has each node's own
-// memory. The requests in a lane take effect in the order in which they came, so the driver can send
-// those of many launches ahead, and the nodes pass their halos on without it.
+// The exception is a request that is `in_lane`. Each device has one lane, and so has each node's
+// own memory. The requests in a lane take effect in the order in which they came, so the driver can
+// send those of many launches ahead, and the nodes pass their halos on without it.
 //
 // A sender fills in a `request` or a `reply`, and the receiver gets the same struct. protocol.c
 // packs and unpacks them. The bytes of buffers don't travel in either: see transfer_request.

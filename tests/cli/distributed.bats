@@ -91,6 +91,13 @@ SHARED_FUNCTIONS+=(run_examples)
     over_tcp 4 halos_are_the_traffic
 }
 
+# Like a GPU, Oclgrind does not share the host's memory, so every transfer goes through staging.
+@test "the rules hold on devices with memory of their own, and no chunk leaves its slice" {
+    needs cluster_litmus oclgrind
+    WITH='--wrap oclgrind' on_nodes 3 cluster_litmus 2>said
+    run -1 grep -iE 'invalid|error' said
+}
+
 @test "the calls and errors of the extension" {
     needs cluster_extension
     needs_pocl

@@ -5,17 +5,17 @@ load helpers
 load ../cluster/places
 
 needs_analysis() {
-    [ -x "$(dirname "$(command -v oclab-cluster)")"/../lib*/oclab/oclab-analyse ] || skip "needs clang and llvm-dev"
+    compgen -G "$BUILD/lib*/oclab/oclab-analyse" >/dev/null || skip "needs clang and llvm-dev"
 }
 
-# Runs the lines of the file `samples` on each number of nodes in $NODES.
+# Runs the lines of the file `samples` on each number of nodes in $NODE_COUNTS.
 samples_are_unchanged() {
     local lines line nodes
     mapfile -t lines <samples
     [ "${#lines[@]}" -gt 0 ]
     for line in "${lines[@]}"; do
         run_sample "$line" >expected
-        for nodes in $NODES; do
+        for nodes in ${NODE_COUNTS:?}; do
             echo "$line, on $nodes"
             WITH=--spread quietly run_sample "$line" on_nodes "$nodes" >actual
             cmp actual expected
@@ -44,21 +44,21 @@ SHARED_FUNCTIONS+=(run_sample)
 @test "the first sample of every OpenCL program is unchanged on 2 nodes" {
     make_sample_inputs 300003
     for program in $(programs_with KERNEL); do enrolled SAMPLES "$program" | sed -n 1p; done >samples
-    NODES=2 samples_are_unchanged
+    NODE_COUNTS=2 samples_are_unchanged
 }
 
 # bats test_tags=slow
 @test "every sample is unchanged on 1, 2 and 4 local nodes" {
     make_sample_inputs 3000003
     kernel_samples --large >samples
-    NODES='1 2 4' samples_are_unchanged
+    NODE_COUNTS='1 2 4' samples_are_unchanged
 }
 
 # bats test_tags=slow,netns
 @test "every sample is unchanged on 1, 2 and 4 hosts over TCP" {
     make_sample_inputs 3000003
     kernel_samples --large >samples
-    NODES='1 2 4' over_tcp 4 samples_are_unchanged
+    NODE_COUNTS='1 2 4' over_tcp 4 samples_are_unchanged
 }
 
 @test "launches are shared where that is safe, and move only what they need" {

@@ -167,8 +167,7 @@ TEST(m8_atomics_whose_results_are_unused_work_across_devices)
 {
     int totals[] = {5, 5, 1 << 30, -(1 << 30), -1, 0, -1, 0, 77, 9};
     cl_mem buffer = new_distributed(sizeof totals, totals);
-    assert_int_equal(devices_used(launch(span, "reduce", buffer, NULL, 0, NULL)),
-                     sharers());
+    assert_int_equal(devices_used(launch(span, "reduce", buffer, NULL, 0, NULL)), sharers());
     for (int i = 0; i < COUNT; i++) {
         int value = (i * 7919 % 4099 - 2000) * 4;
         totals[0] += value;

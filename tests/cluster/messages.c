@@ -25,7 +25,8 @@ static message packed_chunk(void)
 static message packed_directory(void)
 {
     device_description device = {"driver", {[1] = {"", 0}, [2] = {"xy", 2}}};
-    return pack_reply(&(reply){.operation = OP_DIRECTORY, .directory = {"host", 1 << 30, &device, 1}});
+    return pack_reply(
+        &(reply){.operation = OP_DIRECTORY, .directory = {"host", 1 << 30, &device, 1}});
 }
 
 TEST(a_request_arrives_with_all_that_it_points_to)

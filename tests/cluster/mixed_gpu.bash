@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the distributed examples on a GPU node and two CPU nodes at once, and compares what they give
-# with one CPU device. It needs no test package. Exits 77 without both kinds of device.
+# with one CPU device. Then it shares launches between three nodes on the one GPU, and compares with
+# that GPU alone. It needs no test package. Exits 77 without both kinds of device.
 set -euo pipefail
 build=$(realpath "${1:?Usage: mixed_gpu.bash BUILD-FOLDER}")
 PATH=$build/bin:$PATH
@@ -32,4 +33,15 @@ for command in 'dist-cipher 3 text' 'dist-scatter 7 text' 'dist-factors 73513440
         cmp expected actual
         echo "same: $command, $schedule; work-groups by device: $(awk '$1 ~ /^[0-9]$/ { print $4 }' report | xargs)"
     done
+done
+
+export OCL_ICD_VENDORS=$work/gpu
+for command in 'dist-heat --width 2048 --height 1024' 'task2b --encrypt 3' 'clhistogram --no-timing' \
+    'clmatmul --no-timing' 'clscan --no-timing' 'cltranspose --no-timing'; do
+    read -ra words <<<"$command"
+    options=(-n 3)
+    [[ $command == dist-* ]] || options+=(--spread)
+    "${words[@]}" <text >expected
+    oclab-cluster run "${options[@]}" -- "${words[@]}" <text | cmp - expected
+    echo "same: $command, on the GPU"
 done

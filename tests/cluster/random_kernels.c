@@ -58,9 +58,9 @@ static const char *condition(bool in_loop)
 static const char *loop_head(void)
 {
     const char *type = ONE_OF("int", "long", "uint", "short"), *start = formula(1, false);
-    const char *steps = ONE_OF("i < end; i++", "i <= end; i += 3", "i != end; i++",
-                               "i < end; i += 1 + (y & 3)", "i < end; i = i * 2 + 1",
-                               "i > 0 && i < end; i -= 7", "i + 2 < end; i += b");
+    const char *steps =
+        ONE_OF("i < end; i++", "i <= end; i += 3", "i != end; i++", "i < end; i += 1 + (y & 3)",
+               "i < end; i = i * 2 + 1", "i > 0 && i < end; i -= 7", "i + 2 < end; i += b");
     return format("for (%s i = %s & 255, end = i + %d; %s)", type, start, between(0, 40), steps);
 }
 
@@ -79,9 +79,9 @@ static const char *statement(const char *use)
 
 static const char *one_case(int number)
 {
-    const char *read = statement(
-        ONE_OF("sum = sum * 31 + in[j]", "sum += vload4(0, in + j).w", "sum += in[j + 8]",
-               "sum += ((global const uchar *)in)[j]", "sum += ((global const uint2 *)in)[j / 2].y"));
+    const char *read = statement(ONE_OF("sum = sum * 31 + in[j]", "sum += vload4(0, in + j).w",
+                                        "sum += in[j + 8]", "sum += ((global const uchar *)in)[j]",
+                                        "sum += ((global const uint2 *)in)[j / 2].y"));
     const char *shared_write = statement(ONE_OF(
         "atomic_add(shared + j, sum)", "atomic_dec(shared + j)", "atomic_min(shared + j, sum)",
         "atomic_max((global int *)shared + j, sum)", "atomic_xor(shared + j, sum)",

@@ -72,7 +72,8 @@ static sample random_formula(int depth, unsigned width)
     if (depth > 0) {
         sample left = random_formula(depth - 1, width);
         sample right = random_formula(any_between(0, depth - 1), width);
-        term formula = {.kind = (term_kind)any_between(TERM_ADD, choice < 4 ? TERM_MULTIPLY : TERM_XOR),
+        term formula = {.kind =
+                            (term_kind)any_between(TERM_ADD, choice < 4 ? TERM_MULTIPLY : TERM_XOR),
                         .width = width,
                         .is_signed = (uint32_t)any_between(0, 1)};
         wide known = value_of(left.member, width, formula.is_signed);
@@ -80,7 +81,8 @@ static sample random_formula(int depth, unsigned width)
         if (choice == 0)
             made.set = either(left.set, right.set);
         else if (choice == 1)
-            made.set = restricted(left.set, known - any_between(0, 99), known + any_between(0, 99), width);
+            made.set =
+                restricted(left.set, known - any_between(0, 99), known + any_between(0, 99), width);
         else if (compute(&formula, left.member, right.member, &made.member))
             made.set = operate(&formula, left.set, right.set);
         else

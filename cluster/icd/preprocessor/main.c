@@ -14,7 +14,8 @@
 
 static void add_summary(preprocess_reply *outcome, const char *expanded)
 {
-    const char *analyser = format("%s/oclab-analyse", dirname(keep(realpath("/proc/self/exe", NULL))));
+    const char *analyser =
+        format("%s/oclab-analyse", dirname(keep(realpath("/proc/self/exe", NULL))));
     if (access(analyser, X_OK) != 0 || access(CLANG, X_OK) != 0) {
         outcome->why_unanalysed = "working out its ranges needs clang, and an oclab that was built "
                                   "with llvm-dev";
@@ -36,8 +37,9 @@ static void add_summary(preprocess_reply *outcome, const char *expanded)
 
 static preprocess_reply outcome_of(const dpp_result *result, bool spreads)
 {
-    preprocess_reply outcome = {result->is_ordinary, !result->is_ordinary, result->may_use_atomics, result->error,
-                                .code = result->code, .options = result->options};
+    preprocess_reply outcome = {result->is_ordinary,     !result->is_ordinary,
+                                result->may_use_atomics, result->error,
+                                .code = result->code,    .options = result->options};
     if (result->is_ordinary && !spreads)
         return outcome;
     if (result->is_ordinary && result->error) {
