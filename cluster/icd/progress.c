@@ -193,7 +193,8 @@ static void report_failure(command *failed)
 static void end(command *ended)
 {
     cl_command_queue queue = ended->queue;
-    cl_int status = ended->status;
+    // If our records ran out of memory, it may have seemed to have nothing to do.
+    cl_int status = ended->status = first_failure(ended->status, connection_failure());
     if (status == CL_SUCCESS)
         stamp_times(ended);
     else if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
