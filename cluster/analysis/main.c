@@ -1,5 +1,6 @@
 // oclab-analyse, which the driver's preprocessor starts. Its stdin is a program after macros, and
-// the file on its stdout gets the program's summary. analysis.h is the way in.
+// the file on its stdout gets the program's summary. Its arguments are more options for clang.
+// analysis.h is the way in.
 #include "analysis.h"
 
 #include "preprocessing.h"
@@ -15,13 +16,14 @@
 // memory and its vectors taken apart.
 #define PASSES "always-inline,function(sroa,scalarizer,instsimplify)"
 
-static LLVMModuleRef compile(void)
+static LLVMModuleRef compile(list options)
 {
     list command =
         LIST(CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-w", "-c", "-emit-llvm",
              "-gline-tables-only", "-O1", "-Xclang", "-disable-llvm-passes", "-Xclang",
              "-finclude-default-header", "-D__distributed=__global",
              "-D__reads(...)=", "-D__writes(...)=", "-o", "-", "-");
+    push_all(&command, options);
     int bitcode = memfd_create("bitcode", MFD_CLOEXEC);
     if (bitcode < 0 ||
         run_child(&(child){command, .streams = (int[]){STDIN_FILENO, bitcode, STDERR_FILENO}}) != 0)
@@ -61,10 +63,11 @@ static void simplify(LLVMModuleRef module)
     LLVMDisposePassBuilderOptions(options);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    (void)argc;
     oclab_program_name = "oclab-analyse";
-    LLVMModuleRef module = compile();
+    LLVMModuleRef module = compile(list_of((const char *const *)argv + 1));
     simplify(module);
     data_layout = LLVMGetModuleDataLayout(module);
 
@@ -75,8 +78,7 @@ int main(void)
             continue;
         begin_summary(each);
         find_dominators(each);
-        if (!find_accesses(each))
-            continue;
+        summary.is_incomplete = !find_accesses(each);
         program.kernels =
             oclab_reserve(program.kernels, &capacity, program.kernel_count + 1, sizeof summary);
         program.kernels[program.kernel_count++] = summary;

@@ -20,9 +20,10 @@ typedef struct {
     bool is_ordinary; // the source doesn't use `__distributed`, and can be built as it is
     bool may_use_atomics;
     char *code;
-    char *expanded;    // the source after its macros
-    char *description; // for people; the runtime reads the range kernels in `code`
-    char *options;     // those that are left for the device's compiler
+    char *expanded;     // the source after its macros
+    char *description;  // for people; the runtime reads the range kernels in `code`
+    char *macro_checks; // when spreading: lines that fail if the device has a macro that we lacked
+    char *options;      // those that are left for the device's compiler
 } dpp_result;
 
 // `options` are those of clBuildProgram, and `extensions` the device's. Errors call the source

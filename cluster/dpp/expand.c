@@ -135,13 +135,29 @@ static const char *run_cpp(list command, const char *source, const char *name, c
     return expanded;
 }
 
+// With -dU, cpp prints "#undef NAME" for each macro that the source asked about in vain.
+static char *macro_checks(list command, const char *source)
+{
+    const char *error = NULL, *sign = "#undef ";
+    push(&command, "-dU");
+    const char *text = run_cpp(command, source, "", &error);
+    list lines = split_text(error ? "" : text, "\n"), checks = {0};
+    for (size_t i = 0; i < lines.count; i++)
+        if (strncmp(lines.items[i], sign, strlen(sign)) == 0)
+            push_once(&checks, format("\n#ifdef %s\n#error the source needs this macro\n"
+                                      "#endif\n",
+                                      lines.items[i] + strlen(sign)));
+    return oclab_format("%s", joined(checks, ""));
+}
+
 dpp_result dpp_preprocess(const char *source, const char *name, const char *options,
                           const char *extensions)
 {
     size_t mark = pool_mark();
     sorted_options sorted = sort_options(options);
     const char *error = NULL;
-    const char *expanded = run_cpp(cpp_command(extensions, sorted.for_cpp), source, name, &error);
+    list command = cpp_command(extensions, sorted.for_cpp);
+    const char *expanded = run_cpp(command, source, name, &error);
 
     // An ordinary source may include files that only the nodes have. That is not our business.
     dpp_result result = dpp_translate(error ? source : expanded, name, sorted.settings);
@@ -150,6 +166,8 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
         dpp_free(&result);
         result = (dpp_result){.error = oclab_format("%s", error), .is_ordinary = is_ordinary};
     }
+    if (!error && result.is_ordinary && sorted.settings.spreads)
+        result.macro_checks = macro_checks(command, source);
     result.options = oclab_format("%s", joined(sorted.for_device, ""));
     pool_release(mark);
     return result;

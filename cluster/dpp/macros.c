@@ -5,7 +5,8 @@
 
 // #if can compute with these, so they need their values.
 static const char integers[] =
-    "__OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 CL_VERSION_1_0=100 CL_VERSION_1_1=110 "
+    "true=1 false=0 __OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 CL_VERSION_1_0=100 "
+    "CL_VERSION_1_1=110 "
     "CL_VERSION_1_2=120 CL_VERSION_2_0=200 CL_VERSION_3_0=300 __ENDIAN_LITTLE__=1 "
     "CHAR_BIT=8 CHAR_MAX=127 CHAR_MIN=(-128) SCHAR_MAX=127 SCHAR_MIN=(-128) UCHAR_MAX=255 "
     "SHRT_MAX=32767 SHRT_MIN=(-32768) USHRT_MAX=65535 INT_MAX=2147483647 INT_MIN=(-INT_MAX-1) "
@@ -16,7 +17,7 @@ static const char double_integers[] = "DBL_DIG=15 DBL_MANT_DIG=53 DBL_MAX_10_EXP
                                       "DBL_MAX_EXP=1024 DBL_MIN_10_EXP=(-307) DBL_MIN_EXP=(-1021)";
 
 // These only need to exist. Each is defined as itself, which leaves its value to the device.
-static const char others[] = "MAXFLOAT HUGE_VALF INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON "
+static const char others[] = "NULL MAXFLOAT HUGE_VALF INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON "
                              "FP_ILOGB0 FP_ILOGBNAN CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE";
 static const char double_others[] = "HUGE_VAL DBL_MAX DBL_MIN DBL_EPSILON";
 static const char mathematical_constants[] = "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 "

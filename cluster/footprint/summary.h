@@ -93,6 +93,7 @@ typedef struct {
     size_t parameter_count;
     bool asks_about_launch; // with a work-item function that would describe only a chunk
     bool prints;
+    bool is_incomplete; // the kernel does something that we can't follow, so it may touch anything
     term *terms;
     condition *conditions;
     memory_access *accesses;

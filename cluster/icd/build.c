@@ -56,7 +56,7 @@ static void start_build(cl_program program, program_build *build, program_build 
     fields.source = translated ? build->translation.code : without_byte_order_mark(program->source);
     fields.options = translated ? build->translation.options : build->options;
     char *macros = NULL;
-    if (status == CL_SUCCESS && fields.source && !translated) {
+    if (status == CL_SUCCESS && fields.source) {
         fields.macros = macros = macros_for(build->device, extensions_of(program, build),
                                             fields.options, call->operation == OP_BUILD);
         status = macros ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;

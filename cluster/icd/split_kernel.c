@@ -109,28 +109,32 @@ static bool has_same_code_everywhere(cl_program program)
     return true;
 }
 
-static void find_summary(cl_kernel kernel)
+// Returns the summary even if it is of no use but for its count of parameters.
+static const kernel_summary *find_summary(cl_kernel kernel)
 {
+    const kernel_summary *found = NULL;
     split_kernel *split = kernel->split;
     cl_program program = kernel->program;
     const preprocess_reply *translation = &first_executable(program)->translation;
     split->may_use_atomics = true;
     split->why_unanalysed = translation->why_unanalysed;
     if (has_same_code_everywhere(program)) {
-        split->summary = summary_of(&translation->summary, kernel->name);
-        split->may_use_atomics = translation->may_use_atomics;
+        found = summary_of(&translation->summary, kernel->name);
+        split->summary = found && !found->is_incomplete ? found : NULL;
+        split->may_use_atomics = translation->may_use_atomics || (found && found->is_incomplete);
     } else if (!translation->is_ordinary && translation->code) {
         split->why_unanalysed = "its devices have different extensions, and so different code";
     }
     if (!split->why_unanalysed)
-        split->why_unanalysed = program->source
-                                    ? "its source builds only with the device's own macros"
-                                    : "it comes from clLinkProgram, or from a device's own binary";
+        split->why_unanalysed =
+            program->source
+                ? "its source needs the device's own preprocessor, as for a vendor's macro"
+                : "it comes from clLinkProgram, or from a device's own binary";
+    return found;
 }
 
-static cl_int hide_launch_parameter(cl_kernel kernel)
+static cl_int hide_launch_parameter(cl_kernel kernel, const kernel_summary *summary)
 {
-    const kernel_summary *summary = kernel->split->summary;
     if (summary && kernel->argument_count == summary->parameter_count + 1) {
         kernel->split->takes_launch = true;
         kernel->argument_count--;
@@ -151,9 +155,9 @@ cl_int find_split_kernel(cl_kernel kernel)
     split_kernel *split = kernel->split = calloc(1, sizeof *split);
     if (!split)
         return CL_OUT_OF_HOST_MEMORY;
-    find_summary(kernel);
+    const kernel_summary *summary = find_summary(kernel);
     if (*name == '\0')
-        return hide_launch_parameter(kernel);
+        return hide_launch_parameter(kernel, summary);
 
     split->takes_launch = true;
     size_t own_count = read_roles(split, name);

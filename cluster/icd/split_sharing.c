@@ -46,13 +46,13 @@ static reach reach_within(split_launch *launch, const memory_access *made, const
     return all;
 }
 
-// False if the buffer has these bytes in an area of another kind. Stores of any size are one kind.
+// False if the buffer has these bytes in an area of another kind. Merging a value in smaller units
+// than it was stored in could tear it.
 static bool add_to_area(split_buffer *buffer, merge_rule rule, const range_set *bytes)
 {
     merge_area *area = NULL;
     for (merge_area *each = buffer->areas; each < buffer->areas + buffer->area_count; each++) {
-        if (each->rule.kind == rule.kind &&
-            (rule.kind == MERGE_STORES || each->rule.unit == rule.unit))
+        if (each->rule.kind == rule.kind && each->rule.unit == rule.unit)
             area = each;
         else if (ranges_overlap(&each->bytes, bytes))
             return false;
@@ -63,8 +63,6 @@ static bool add_to_area(split_buffer *buffer, merge_rule rule, const range_set *
         area = &buffer->areas[buffer->area_count++];
         area->rule = rule;
     }
-    if (rule.unit < area->rule.unit)
-        area->rule.unit = rule.unit;
     ranges_add_all(&area->bytes, bytes);
     ranges_add_all(&buffer->merged, bytes);
     return true;
@@ -93,7 +91,7 @@ static const char *judge_access(split_launch *launch, const memory_access *made,
         return "writes one value that many work-groups both read and write";
     split_buffer *buffer = &launch->buffers[launch->parameters[made->parameter].buffer];
     if (shared.count > 0 && !add_to_area(buffer, made->merge, &shared))
-        return "writes bytes that other work-groups change with another operation";
+        return "writes bytes that other work-groups change with another operation or size";
     return NULL;
 }
 

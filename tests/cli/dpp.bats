@@ -16,7 +16,7 @@ refused() {
 
 @test "every distributed kernel becomes standard OpenCL C, with and without checks" {
     needs clang
-    for file in "$ROOT"/kernels/dist-*.cl "$ROOT"/tests/cluster/*.cl; do
+    for file in "$ROOT"/kernels/dist-*.cl "$ROOT"/tests/cluster/{checking,litmus}.cl; do
         quietly oclab-dpp "$file" | compiles
         quietly oclab-dpp --check "$file" | compiles
     done

@@ -162,6 +162,46 @@ TEST(a_program_from_its_binary_is_shared_and_a_linked_one_is_not)
     clReleaseProgram(part);
 }
 
+// Each fills the buffer with ones if it is built as the device would build it.
+TEST(a_source_means_what_it_means_to_the_device)
+{
+    const struct {
+        const char *options, *code;
+        bool is_shared;
+    } cases[] = {
+        {"-DFAST=true", "#if FAST && !false && defined(NULL)\nout[i] = 1;\n#endif", true},
+        {"-DTILE=2", "#pragma unroll TILE\nfor (int k = 0; k < TILE; k++) out[i] = k;", true},
+        {"-cl-single-precision-constant", "out[i + (int)(0.29 * 100) - 29] = 1;", true},
+        {"", "#ifdef __clang__\nout[i] = 1;\n#endif", false},
+        {"", "out[i] = 0; __sync_fetch_and_add(&out[i], get_num_groups(2));", false},
+    };
+    for (int i = 0; i < CELLS; i++)
+        expected[i] = 1;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *source = oclab_format("%s\nkernel void k(global const int *in, global int *out)\n"
+                                    "{\nsize_t i = cell();\n%s\n}",
+                                    spread_cl.text, cases[i].code);
+        cl_program built = new_program(source);
+        OK(clBuildProgram(built, 0, NULL, cases[i].options, NULL, NULL));
+        cl_mem in = written_buffer(first), out = written_buffer(first);
+        assert_int_equal(launch_from(built, "k", in, out, SIDE).devices_used,
+                         cases[i].is_shared ? node_count : 1);
+        assert_expected(in, out);
+        clReleaseProgram(built);
+        free(source);
+    }
+}
+
+TEST(a_value_is_never_torn_by_smaller_stores_beside_it)
+{
+    cl_mem in = written_buffer(first), out = written_buffer((int[CELLS]){0});
+    launch("exchange_beside_bytes", in, out);
+    int winner;
+    OK(clEnqueueReadBuffer(queues[0], out, CL_TRUE, 0, sizeof winner, &winner, NO_EVENTS));
+    assert_true(winner == 5 || winner == CELLS - 256);
+    clReleaseMemObject(in), clReleaseMemObject(out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +212,8 @@ int main(void)
         cmocka_unit_test(work_groups_that_talk_to_each_other_stay_on_one_node),
         cmocka_unit_test(sub_buffers_of_one_buffer_may_be_the_input_and_the_output),
         cmocka_unit_test(a_program_from_its_binary_is_shared_and_a_linked_one_is_not),
+        cmocka_unit_test(a_source_means_what_it_means_to_the_device),
+        cmocka_unit_test(a_value_is_never_torn_by_smaller_stores_beside_it),
     };
     return cmocka_run_group_tests(tests, build_kernels, release_kernels);
 }

@@ -32,6 +32,13 @@ kernel void count_values(global const int *in, global int *out)
     atomic_inc(&out[in[cell()]]);
 }
 
+kernel void exchange_beside_bytes(global const int *in, global int *out)
+{
+    if (cell() == 5 || cell() == get_global_size(0) * get_global_size(1) - 256)
+        atomic_xchg(out, (int)cell());
+    ((global char *)(out + 1))[in[cell()]] = 1;
+}
+
 // Each of the rest leaves the number of work-items in out[0] and out[1].
 
 kernel void draw_tickets(global const int *in, global int *out)

@@ -5,42 +5,71 @@
 #include "preprocessing.h"
 #include "system/child.h"
 
-#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-static void add_summary(preprocess_reply *outcome, const char *expanded)
+// cpp leaves the macro in `#pragma unroll TILE` as it is, and clang would miss its definition.
+static char *without_loop_hints(const char *expanded)
 {
-    const char *analyser =
-        format("%s/oclab-analyse", dirname(keep(realpath("/proc/self/exe", NULL))));
-    if (access(analyser, X_OK) != 0 || access(CLANG, X_OK) != 0) {
+    char *text = format("%s", expanded);
+    const char *hints[] = {"\n#pragma unroll", "\n#pragma clang loop"};
+    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+        for (char *found = strstr(text, hints[i]); found; found = strstr(found, hints[i]))
+            memset(found + 1, ' ', strcspn(found + 1, "\n"));
+    return text;
+}
+
+// Clang starts with a line such as "<stdin>:5:3: error: ...".
+static const char *explain_refusal(int errors)
+{
+    char said[256] = "";
+    const char *place = "<stdin>:";
+    const char *found = pread(errors, said, sizeof said - 1, 0) > 0 ? strstr(said, place) : NULL;
+    if (!found)
+        return "clang cannot read it";
+    found += strlen(place);
+    return format("clang cannot read it as OpenCL C 1.2: line %.*s", (int)strcspn(found, "\n"),
+                  found);
+}
+
+static void add_summary(preprocess_reply *outcome, const char *expanded, const char *extensions)
+{
+    list command =
+        LIST(format("%s/oclab-analyse", dirname(keep(realpath("/proc/self/exe", NULL)))));
+    if (access(command.items[0], X_OK) != 0 || access(CLANG, X_OK) != 0) {
         outcome->why_unanalysed = "working out its ranges needs clang, and an oclab that was built "
                                   "with llvm-dev";
         return;
     }
-    outcome->why_unanalysed = "its ranges cannot be worked out: it is not plain OpenCL C 1.2";
+    // An index may have a constant such as 0.29 in it, whose type these two decide.
+    const char *single = "-cl-single-precision-constant";
+    if (strstr(outcome->options, single) || !strstr(extensions, "cl_khr_fp64"))
+        push(&command, single);
 
     int streams[] = {memfd_create("source", MFD_CLOEXEC), memfd_create("summary", MFD_CLOEXEC),
-                     open("/dev/null", O_WRONLY | O_CLOEXEC)};
-    message source = {(char *)expanded, .size = strlen(expanded)};
+                     memfd_create("errors", MFD_CLOEXEC)};
+    message source = {without_loop_hints(expanded), .size = strlen(expanded)};
     if (!write_message(streams[0], &source) ||
-        run_child(&(child){LIST(analyser), .streams = streams}) != 0)
+        run_child(&(child){command, .streams = streams}) != 0) {
+        outcome->why_unanalysed = explain_refusal(streams[2]);
         return;
+    }
+    outcome->why_unanalysed = "it gives a buffer to a function that is not in OpenCL C 1.2";
     outcome->storage = read_message(streams[1]);
     carry_summary(&outcome->storage, &outcome->summary);
     if (!was_well_formed(&outcome->storage))
         outcome->summary = (program_summary){0};
 }
 
-static preprocess_reply outcome_of(const dpp_result *result, bool spreads)
+static preprocess_reply outcome_of(const dpp_result *result, preprocess_request asked)
 {
     preprocess_reply outcome = {result->is_ordinary,     !result->is_ordinary,
                                 result->may_use_atomics, result->error,
                                 .code = result->code,    .options = result->options};
-    if (result->is_ordinary && !spreads)
+    if (result->is_ordinary && !asked.spreads)
         return outcome;
     if (result->is_ordinary && result->error) {
         // Its kernels can still be shared, as long as they don't ask about the launch.
@@ -49,7 +78,9 @@ static preprocess_reply outcome_of(const dpp_result *result, bool spreads)
         outcome.why_unanalysed = "cpp cannot expand its macros on this machine";
     }
     if (!outcome.error && result->expanded)
-        add_summary(&outcome, result->expanded);
+        add_summary(&outcome, result->expanded, asked.extensions);
+    if (result->macro_checks && outcome.code)
+        outcome.code = format("%s%s", outcome.code, result->macro_checks);
     // The devices must compile just what was analysed. If nothing was, they get the real source.
     outcome.is_ordinary &= outcome.summary.kernel_count == 0;
     return outcome;
@@ -69,7 +100,7 @@ int main(void)
     const char *options = format("%s %s %s", asked.checks_ranges ? CHECK_RANGES_OPTION : "",
                                  asked.spreads ? SPREAD_OPTION : "", asked.options);
     dpp_result result = dpp_preprocess(asked.source, "<kernel>", options, asked.extensions);
-    preprocess_reply outcome = outcome_of(&result, asked.spreads);
+    preprocess_reply outcome = outcome_of(&result, asked);
 
     message outgoing = {0};
     carry_preprocess_reply(&outgoing, &outcome);
