@@ -17,6 +17,9 @@
 
 #define RANGE_KERNEL_PREFIX "oclab_ranges_"
 
+// A spread program has this kernel if its device would have expanded its macros differently.
+#define OTHER_MACROS_KERNEL "oclab_other_macros"
+
 enum {
     ROLE_OTHER = 'x',
     ROLE_IN_RANGE = 'v',  // a value that a range mentions, and so a parameter of the range kernel

@@ -22,7 +22,7 @@ typedef struct {
     char *code;
     char *expanded;     // the source after its macros
     char *description;  // for people; the runtime reads the range kernels in `code`
-    char *macro_checks; // when spreading: lines that fail if the device has a macro that we lacked
+    char *macro_checks; // when spreading: lines to add, which may make OTHER_MACROS_KERNEL
     char *options;      // those that are left for the device's compiler
 } dpp_result;
 

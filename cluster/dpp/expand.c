@@ -2,6 +2,7 @@
 // preprocessor, cpp, so that the passes of translate.c see only plain tokens.
 #include "dpp.h"
 
+#include "convention.h"
 #include "macros.h"
 #include "system/child.h"
 #include <errno.h>
@@ -135,19 +136,21 @@ static const char *run_cpp(list command, const char *source, const char *name, c
     return expanded;
 }
 
-// With -dU, cpp prints "#undef NAME" for each macro that the source asked about in vain.
+// With -dU, cpp prints "#undef NAME" for each macro that the source asked about in vain, and
+// "#define NAME ..." for each that it found.
 static char *macro_checks(list command, const char *source)
 {
     const char *error = NULL, *sign = "#undef ";
     push(&command, "-dU");
     const char *text = run_cpp(command, source, "", &error);
-    list lines = split_text(error ? "" : text, "\n"), checks = {0};
+    list lines = split_text(error ? "" : text, "\n"), surprises = LIST("0");
     for (size_t i = 0; i < lines.count; i++)
         if (strncmp(lines.items[i], sign, strlen(sign)) == 0)
-            push_once(&checks, format("\n#ifdef %s\n#error the source needs this macro\n"
-                                      "#endif\n",
-                                      lines.items[i] + strlen(sign)));
-    return oclab_format("%s", joined(checks, ""));
+            push_once(&surprises, format("defined(%s)", lines.items[i] + strlen(sign)));
+    if (has_item(lines, "#define __clang__ 1"))
+        push(&surprises, "!defined(__clang__)");
+    return oclab_format("\n#if %s\nkernel void " OTHER_MACROS_KERNEL "(int unused) {}\n#endif\n",
+                        joined(surprises, " || "));
 }
 
 dpp_result dpp_preprocess(const char *source, const char *name, const char *options,
@@ -157,6 +160,8 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
     sorted_options sorted = sort_options(options);
     const char *error = NULL;
     list command = cpp_command(extensions, sorted.for_cpp);
+    if (sorted.settings.spreads) // nearly every driver is built on clang
+        push(&command, "-D__clang__");
     const char *expanded = run_cpp(command, source, name, &error);
 
     // An ordinary source may include files that only the nodes have. That is not our business.

@@ -163,10 +163,15 @@ static cl_int check_build(cl_program program, const build_call *call)
 }
 
 // An unchanged program must build whenever it would without us, and else get the device's own log.
-static bool deserves_retry(cl_program program)
+static bool deserves_retry(cl_program program, cl_int status)
 {
-    return program->context->is_spread && program->source && is_translated(&program->builds[0]) &&
-           !program->builds[0].translation.uses_extension;
+    if (!program->context->is_spread || !program->source || !is_translated(&program->builds[0]) ||
+        program->builds[0].translation.uses_extension)
+        return false;
+    for (size_t i = 0; i < program->device_count && status == CL_SUCCESS; i++)
+        if (strstr(program->builds[i].kernel_names, OTHER_MACROS_KERNEL))
+            return true;
+    return status == CL_BUILD_PROGRAM_FAILURE;
 }
 
 static cl_int build_and_notify(cl_program program, const build_call *call, program_notify *notify,
@@ -179,7 +184,7 @@ static cl_int build_and_notify(cl_program program, const build_call *call, progr
         if (status != CL_SUCCESS)
             return status;
         status = build_all(program, call);
-        if (status == CL_BUILD_PROGRAM_FAILURE && deserves_retry(program)) {
+        if (deserves_retry(program, status)) {
             build_call retry = *call;
             retry.is_retry = true;
             status = build_all(program, &retry);

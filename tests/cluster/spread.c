@@ -172,7 +172,8 @@ TEST(a_source_means_what_it_means_to_the_device)
         {"-DFAST=true", "#if FAST && !false && defined(NULL)\nout[i] = 1;\n#endif", true},
         {"-DTILE=2", "#pragma unroll TILE\nfor (int k = 0; k < TILE; k++) out[i] = k;", true},
         {"-cl-single-precision-constant", "out[i + (int)(0.29 * 100) - 29] = 1;", true},
-        {"", "#ifdef __clang__\nout[i] = 1;\n#endif", false},
+        {"", "#ifdef __clang__\nout[i] = 1;\n#endif", true},
+        {"", "#ifdef __clang_major__\nout[i] = 1;\n#endif", false},
         {"", "out[i] = 0; __sync_fetch_and_add(&out[i], get_num_groups(2));", false},
     };
     for (int i = 0; i < CELLS; i++)
