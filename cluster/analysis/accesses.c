@@ -9,11 +9,6 @@ enum { GLOBAL_SPACE = 1, CONSTANT_SPACE = 2 };
 
 static LLVMValueRef current_kernel;
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 // 0, the private space, for a value that is no pointer.
 static unsigned space_of(LLVMValueRef value)
 {

@@ -145,7 +145,7 @@ static char *macro_checks(list command, const char *source)
     const char *text = run_cpp(command, source, "", &error);
     list lines = split_text(error ? "" : text, "\n"), surprises = LIST("0");
     for (size_t i = 0; i < lines.count; i++)
-        if (strncmp(lines.items[i], sign, strlen(sign)) == 0)
+        if (starts_with(lines.items[i], sign))
             push_once(&surprises, format("defined(%s)", lines.items[i] + strlen(sign)));
     if (has_item(lines, "#define __clang__ 1"))
         push(&surprises, "!defined(__clang__)");

@@ -4,11 +4,6 @@
 
 enum { LEAST_ROOM = 64 << 20, SMALL_BUFFERS_PER_ALLOCATION = 16, SIZE_PER_MARGIN = 32 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 // For all slices together. A CPU has to share its memory with the homes.
 static size_t room_on(cl_device_id device)
 {

@@ -10,11 +10,6 @@ static const double SHARE_OF_TIME_LEFT = 0.4;
 static const double DEAREST_MOVE = 0.25;
 enum { BLIND_CHUNKS_PER_DEVICE = 24 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 void schedule_begin(schedule *plan)
 {
     for (device_model *each = plan->models; each < plan->models + plan->model_count; each++) {

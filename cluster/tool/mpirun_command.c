@@ -74,8 +74,7 @@ list mpirun_environment(const node_plan *plan, const char *folder)
     if (OMPI_MAJOR_VERSION == 4) {
         add_default(&added, "OMPI_MCA_odls_base_sigkill_timeout",
                     "0"); // nodes have nothing to save
-        // The one kind of window that works over TCP. Windows in shared memory would be limited to
-        // the size of /dev/shm.
+        // We make no windows, so MPI_Init need load only one kind.
         add_default(&added, "OMPI_MCA_osc", "pt2pt");
         if (is_all_local(plan)) // or it asks for ssh, though it has no other host to reach
             add_default(&added, "OMPI_MCA_plm", "isolated");

@@ -1,5 +1,6 @@
 #include "mpirun_log.h"
 
+#include "system/list.h"
 #include <oclab/base.h>
 #include <string.h>
 
@@ -44,19 +45,6 @@ const char *text_of(const log_text *from)
 static void add_line(log_text *to, const char *line)
 {
     add_text(to, line, strlen(line));
-}
-
-static bool starts_with(const char *line, const char *prefix)
-{
-    return strncmp(line, prefix, strlen(prefix)) == 0;
-}
-
-static bool starts_with_any(const char *line, const char *const prefixes[])
-{
-    for (size_t i = 0; prefixes[i]; i++)
-        if (starts_with(line, prefixes[i]))
-            return true;
-    return false;
 }
 
 static bool contains_any(const char *text, const char *const phrases[])

@@ -77,7 +77,7 @@ static const char *gpus_among(const char *resources)
 {
     list pieces = split_text(resources, "(),"), gpus = {0};
     for (size_t i = 0; i < pieces.count; i++)
-        if (strncmp(pieces.items[i], "gpu:", strlen("gpu:")) == 0)
+        if (starts_with(pieces.items[i], "gpu:"))
             push(&gpus, pieces.items[i]);
     return gpus.count > 0 ? joined(gpus, ",") : NULL;
 }
@@ -95,7 +95,7 @@ static void add_gpus(allocation *granted)
     bool is_ours = false; // the other jobs of an array may be shown too
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
-        if (strncmp(line, "JobId=", strlen("JobId=")) == 0)
+        if (starts_with(line, "JobId="))
             is_ours = strcmp(field(line, "JobId"), job) == 0;
         const char *names = field(line, "Nodes"), *resources = field(line, "GRES");
         const char *gpus = is_ours && names && resources ? gpus_among(resources) : NULL;

@@ -53,14 +53,6 @@ const char *make_ssh_stand_in(const allocation *granted, const char *folder)
     return format("/bin/sh %s", path);
 }
 
-static bool starts_with_any(const char *text, list prefixes)
-{
-    for (size_t i = 0; i < prefixes.count; i++)
-        if (strncmp(text, prefixes.items[i], strlen(prefixes.items[i])) == 0)
-            return true;
-    return false;
-}
-
 list task_variables(void)
 {
     list of_tasks = LIST("SLURM_", "SRUN_", "PMI_", "PMIX_");
@@ -69,7 +61,7 @@ list task_variables(void)
                              "SLURM_WORKING_CLUSTER=", "SLURM_JWT=", "SLURM_SACK_", "PMIX_MCA_");
     list names = {0};
     for (char **each = environ; *each; each++)
-        if (starts_with_any(*each, of_tasks) && !starts_with_any(*each, still_needed))
+        if (starts_with_any(*each, of_tasks.items) && !starts_with_any(*each, still_needed.items))
             push(&names, format("%.*s", (int)strcspn(*each, "="), *each));
     return names;
 }

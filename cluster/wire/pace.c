@@ -3,7 +3,6 @@
 #include <math.h>
 #include <oclab/clock.h>
 #include <sched.h>
-#include <unistd.h>
 
 // A rest is a small share of the time already spent waiting, so it delays little, however long
 // the wait. Only bulk data needs constant polling: MPI moves it no further between polls.
@@ -87,12 +86,4 @@ void pace_yield(void)
     bool is_again = start < crowded_until + LONGEST_CROWDED_SPELL;
     spell = is_again ? fmin(4 * spell, LONGEST_CROWDED_SPELL) : SLOW_YIELD;
     crowded_until = oclab_now() + spell;
-}
-
-void pace_pause(void)
-{
-    if (oclab_now() > crowded_until)
-        pace_yield();
-    else
-        usleep(1);
 }

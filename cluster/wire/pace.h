@@ -30,9 +30,6 @@ bool pace_should_rest_beside(double queued_seconds, struct timespec *until);
 // Any thread may call this one.
 void pace_yield(void);
 
-// Lets other threads run for a moment, in a loop that waits for MPI alone.
-void pace_pause(void);
-
 // On CLOCK_MONOTONIC.
 struct timespec time_after(double seconds);
 

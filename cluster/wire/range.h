@@ -10,6 +10,11 @@ typedef struct {
     size_t begin, end;
 } range;
 
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 static inline size_t range_size(range bytes)
 {
     return bytes.end > bytes.begin ? bytes.end - bytes.begin : 0;

@@ -76,3 +76,16 @@ char *joined(list items, const char *separator)
     }
     return text;
 }
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool starts_with_any(const char *text, const char *const prefixes[])
+{
+    for (size_t i = 0; prefixes[i]; i++)
+        if (starts_with(text, prefixes[i]))
+            return true;
+    return false;
+}

@@ -28,4 +28,7 @@ list split_text(const char *text, const char *separators);
 // The items in one string, with the separator between them.
 char *joined(list items, const char *separator);
 
+bool starts_with(const char *text, const char *prefix);
+bool starts_with_any(const char *text, const char *const prefixes[]); // which end with NULL
+
 #endif

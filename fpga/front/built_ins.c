@@ -2,6 +2,7 @@
 // that do its work. Those that treat every lane alike are in lanewise.c.
 #include "front.h"
 
+#include "system/list.h"
 #include <string.h>
 
 typedef struct {
@@ -10,11 +11,6 @@ typedef struct {
     value in[3];
     unsigned count, width; // of its result
 } built_in;
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 // Built-ins are overloaded, so their symbols are C++'s: _Z3minDv4_jS_ is min(uint4, uint4).
 static void demangle(built_in *called, const char *symbol)

@@ -14,7 +14,6 @@
 
 bytes as_bytes(const char *text);
 char *lower_case(const char *text);
-bool starts_with(const char *text, const char *start);
 bool ends_with(const char *text, const char *ending);
 
 // ---- folder.c
