@@ -12,28 +12,16 @@ if(NOT CLUSTER_FOUND OR NOT OpenCL_FOUND)
   return()
 endif()
 
-add_library(cluster-extensions INTERFACE)
-target_include_directories(cluster-extensions INTERFACE include)
+include(Driver.cmake)
 install(
   DIRECTORY include/oclab
   TYPE INCLUDE
   COMPONENT library)
 
-file(GLOB sources CONFIGURE_DEPENDS wire/*.c)
-add_library(wire STATIC ${sources})
+add_library(wire STATIC wire/link.c)
 set_target_properties(wire PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(wire PUBLIC wire)
-target_compile_definitions(wire PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(wire PUBLIC oclab::base PkgConfig::OPEN_MPI m)
+target_link_libraries(wire PUBLIC protocol PkgConfig::OPEN_MPI)
 
-file(GLOB sources CONFIGURE_DEPENDS dpp/*.c footprint/*.c schedule/*.c)
-list(FILTER sources EXCLUDE REGEX "/main.c$")
-add_library(distribution STATIC ${sources})
-set_target_properties(distribution PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(distribution PUBLIC dpp footprint schedule)
-target_include_directories(distribution SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
-target_compile_definitions(distribution PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(distribution PUBLIC wire oclab-system)
 oclab_add_program(
   oclab-dpp
   SOURCES dpp/main.c
@@ -43,32 +31,14 @@ oclab_add_program(
   DEMO "A kernel that says which bytes it reads and writes"
        "oclab-dpp --describe kernels/dist-heat.cl")
 
-# The driver, its preprocessor and the service lie beside each other, outside the PATH.
-set(private_folder ${CMAKE_INSTALL_LIBDIR}/oclab)
-file(RELATIVE_PATH private_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
-     "${CMAKE_INSTALL_FULL_LIBDIR}/oclab")
-
 file(GLOB sources CONFIGURE_DEPENDS node/*.c)
 add_executable(oclab-node ${sources})
 target_compile_definitions(oclab-node PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(oclab-node PRIVATE distribution cluster-extensions OpenCL::OpenCL)
+target_link_libraries(oclab-node PRIVATE wire distribution cluster-extensions OpenCL::OpenCL)
 
-# The driver defines the OpenCL calls under their own names, so it must not link the loader. It
-# sees the newest headers, because it has to answer the newer calls too.
-file(GLOB sources CONFIGURE_DEPENDS icd/*.c icd/core/*.c)
-add_library(cluster-driver MODULE ${sources})
-oclab_embed_kernel(cluster-driver icd/measure.cl)
-target_include_directories(cluster-driver SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-target_compile_definitions(
-  cluster-driver PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS
-                         CL_USE_DEPRECATED_OPENCL_1_2_APIS)
-target_link_libraries(cluster-driver PRIVATE distribution cluster-extensions ${CMAKE_DL_LIBS})
-target_link_options(cluster-driver PRIVATE LINKER:-Bsymbolic,-z,nodelete
-                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/icd/exports.map")
-if(NOT OCLAB_SANITIZE) # whose run-time library may come with the program
-  target_link_options(cluster-driver PRIVATE LINKER:--no-undefined)
-endif()
-set_target_properties(cluster-driver PROPERTIES OUTPUT_NAME oclab-cluster)
+file(GLOB sources CONFIGURE_DEPENDS icd/mpi/*.c)
+oclab_add_driver(cluster-driver oclab-cluster ${sources})
+target_link_libraries(cluster-driver PRIVATE wire)
 
 # With PMIx, the driver can keep Open MPI from ending the application when mpirun goes away.
 pkg_check_modules(PMIX QUIET IMPORTED_TARGET pmix>=3)
@@ -100,16 +70,6 @@ if(ANALYSIS_FOUND)
   list(APPEND private_targets oclab-analyse)
 endif()
 
-set_target_properties(
-  ${private_targets}
-  PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
-             LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin/${private_from_bin}>
-             INSTALL_RPATH_USE_LINK_PATH ON)
-install(
-  TARGETS ${private_targets}
-  DESTINATION ${private_folder}
-  COMPONENT programs)
-
 file(GLOB sources CONFIGURE_DEPENDS tool/*.c)
 oclab_add_program(
   oclab-cluster
@@ -119,8 +79,7 @@ oclab_add_program(
   DEMO "Devices on other nodes"
        "oclab-cluster info -n 2"
        "oclab-cluster run -n 2 -- task1a --device 1 3 | tail -1")
-target_compile_definitions(oclab-cluster PRIVATE MPIRUN="${MPIRUN}"
-                                                 PRIVATE_FROM_BIN="${private_from_bin}")
-add_dependencies(oclab-cluster ${private_targets})
+target_compile_definitions(oclab-cluster PRIVATE MPIRUN="${MPIRUN}")
+oclab_install_privately(oclab-cluster ${private_targets})
 
 add_subdirectory(examples)

@@ -20,28 +20,6 @@ typedef struct {
     dpp_settings settings;
 } sorted_options;
 
-// Double quotes keep spaces inside a word, as they do for drivers.
-static list split_options(const char *text)
-{
-    const char *blanks = " \t\r\n";
-    list words = {0};
-    char *end = format("%s", text); // room for all the words, one after another
-    text += strspn(text, blanks);
-    while (*text) {
-        push(&words, end);
-        bool is_quoted = false;
-        for (; *text && (is_quoted || !strchr(blanks, *text)); text++) {
-            if (*text == '"')
-                is_quoted = !is_quoted;
-            else
-                *end++ = *text;
-        }
-        *end++ = '\0';
-        text += strspn(text, blanks);
-    }
-    return words;
-}
-
 static sorted_options sort_options(const char *options)
 {
     sorted_options sorted = {0};

@@ -64,7 +64,7 @@ void give_up_connection(cl_int status, const char *reason)
 {
     if (state != OPEN)
         return;
-    print_complaint(DRIVER_NAME, reason);
+    print_complaint(this_platform.signature, reason);
     state = GIVEN_UP;
     failure = status;
     leave_launcher(); // which stops the nodes, and then hangs up: see watch_launcher()
@@ -117,7 +117,7 @@ void await_news(void)
     } else if (state == FAILED && replies_are_due()) {
         spread_news();
     } else if (state != FAILED && is_exiting) {
-        print_complaint(DRIVER_NAME,
+        print_complaint(this_platform.signature,
                         "a library's destructor used OpenCL after the nodes had been stopped");
         mark_failed(CL_OUT_OF_RESOURCES);
         spread_news();

@@ -69,7 +69,7 @@ static void tell_text(cl_context context, const char *text)
     size_t size = strlen(text) + 1;
     notice *due = context->notify && prepare_to_call_later() ? calloc(1, sizeof *due + size) : NULL;
     if (!due) {
-        print_complaint(DRIVER_NAME, text);
+        print_complaint(this_platform.signature, text);
         return;
     }
     due->call.run = deliver;

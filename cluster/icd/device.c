@@ -61,7 +61,7 @@ static char *language_extensions(const char *native)
             put_bytes(&list, " ", 1);
         }
     }
-    put_bytes(&list, CLUSTER_EXTENSIONS, sizeof CLUSTER_EXTENSIONS);
+    put_bytes(&list, this_platform.extensions, strlen(this_platform.extensions) + 1);
     if (list.is_broken)
         message_free(&list);
     return list.bytes;
@@ -100,6 +100,8 @@ bool device_matches(cl_device_id device, cl_device_type type)
     cl_device_type own = device_number(device, CL_DEVICE_TYPE) & ~(size_t)CL_DEVICE_TYPE_DEFAULT;
     if (device == the_platform.devices[0] || device == the_platform.spread_device)
         own |= CL_DEVICE_TYPE_DEFAULT;
+    if (this_platform.serves_any_type)
+        own |= CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;
     return (own & type) != 0;
 }
 

@@ -11,8 +11,7 @@ static const char always[] =
     "#undef CL_VERSION_3_0\n#define CL_VERSION_3_0 300\n"
     "#undef __IMAGE_SUPPORT__\n#undef __opencl_c_images\n#undef __opencl_c_3d_image_writes\n"
     "#undef __opencl_c_read_write_images\n"
-    "#undef FP_FAST_FMA\n#undef FP_FAST_FMAF\n#undef FP_FAST_FMA_HALF\n"
-    "#undef cl_oclab_cluster\n#define cl_oclab_cluster 1\n";
+    "#undef FP_FAST_FMA\n#undef FP_FAST_FMAF\n#undef FP_FAST_FMA_HALF\n";
 
 static void put_text(message *lines, const char *text)
 {
@@ -39,7 +38,9 @@ char *macros_for(cl_device_id device, const char *extensions, const char *option
     put_text(&lines, always);
     if (!strstr(options, "-cl-std="))
         put_text(&lines, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 120\n");
-    if (offers_distributed)
+    if (is_cluster())
+        put_text(&lines, "#undef cl_oclab_cluster\n#define cl_oclab_cluster 1\n");
+    if (is_cluster() && offers_distributed)
         put_text(&lines, "#undef cl_oclab_distributed\n#define cl_oclab_distributed 1\n");
     undefine_hidden_extensions(&lines, device->native_extensions, extensions);
     put_bytes(&lines, "#line 1\n", sizeof "#line 1\n");

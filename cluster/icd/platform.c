@@ -4,7 +4,6 @@
 #include "connection.h"
 #include "core/info.h"
 #include "distributed_buffer.h"
-#include "door.h"
 #include "grow.h"
 #include "launcher.h"
 #include "link.h"
@@ -76,7 +75,7 @@ static cl_int start_nodes(void)
 static cl_int find_nodes(void)
 {
     static cl_int status;
-    if (nodes_state == NOT_STARTED && getenv(LAUNCHER_VARIABLE)) {
+    if (nodes_state == NOT_STARTED && getenv(this_platform.variable)) {
         nodes_state = STARTING;
         status = start_nodes();
         nodes_state = STARTED;
@@ -112,6 +111,14 @@ static cl_int give_node_names(info_out out)
     return status;
 }
 
+static cl_int give_extensions(info_out out)
+{
+    char names[128];
+    snprintf(names, sizeof names, "cl_khr_icd%s%s", is_cluster() ? " " : "",
+             this_platform.extensions);
+    return give_text(out, names);
+}
+
 static cl_int give_nodes(info_out out, cl_platform_info query)
 {
     LOCKED;
@@ -135,11 +142,11 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t
     case CL_PLATFORM_VERSION:
         return give_text(out, "OpenCL 1.2 oclab " OCLAB_VERSION);
     case CL_PLATFORM_NAME:
-        return give_text(out, CLUSTER_PLATFORM_NAME);
+        return give_text(out, this_platform.name);
     case CL_PLATFORM_VENDOR:
         return give_text(out, "oclab");
     case CL_PLATFORM_EXTENSIONS:
-        return give_text(out, "cl_khr_icd " CLUSTER_EXTENSIONS);
+        return give_extensions(out);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return give_text(out, "OCLAB");
     case CL_PLATFORM_NUM_NODES_OCLAB:
@@ -209,14 +216,16 @@ void *clGetExtensionFunctionAddress(const char *name)
     const struct {
         const char *name;
         void *address;
+        bool is_offered;
     } functions[] = {
-        {"clIcdGetPlatformIDsKHR", __extension__(void *) clGetPlatformIDs},
-        {"clGetPlatformInfo", __extension__(void *) clGetPlatformInfo},
-        {"clGetNodeDeviceIDsOCLAB", __extension__(void *) list_node_devices},
-        {"clCreateDistributedBufferOCLAB", __extension__(void *) create_distributed_buffer},
+        {"clIcdGetPlatformIDsKHR", __extension__(void *) clGetPlatformIDs, true},
+        {"clGetPlatformInfo", __extension__(void *) clGetPlatformInfo, true},
+        {"clGetNodeDeviceIDsOCLAB", __extension__(void *) list_node_devices, is_cluster()},
+        {"clCreateDistributedBufferOCLAB", __extension__(void *) create_distributed_buffer,
+         is_cluster()},
     };
     for (size_t i = 0; name && i < sizeof functions / sizeof *functions; i++)
-        if (strcmp(name, functions[i].name) == 0)
+        if (functions[i].is_offered && strcmp(name, functions[i].name) == 0)
             return functions[i].address;
     return NULL;
 }

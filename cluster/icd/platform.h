@@ -6,6 +6,7 @@
 //   command, progress      what a clEnqueue call makes, and when that starts and ends
 //   residency, moves       who has which bytes of a buffer, and moving them
 //   requests, connection   talking to the nodes
+//   mpi/                   reaching them through MPI. fpga/driver has a socket in its place
 //   split_*                one launch on many devices
 //   distributed_buffer, slices   buffers that need not fit on one device
 //   spread                 many devices that pass for one
@@ -17,10 +18,22 @@
 #include <oclab/cl_cluster.h>
 #include <string.h>
 
-#define CLUSTER_EXTENSIONS "cl_oclab_cluster cl_oclab_distributed"
+// What differs between the cluster's driver and the FPGA's. Each defines this, and the functions of
+// join.h, launcher.h and link.h.
+typedef struct {
+    const char *name;
+    const char *signature;  // of the driver's lines on stderr
+    const char *variable;   // of the environment. Without it, there are no devices
+    const char *extensions; // "" if it is no cluster
+    bool serves_any_type;   // a program that asks for a CPU or a GPU gets our device instead
+} platform_traits;
 
-// How the driver signs its lines on stderr.
-#define DRIVER_NAME "oclab-cluster"
+extern const platform_traits this_platform;
+
+static inline bool is_cluster(void)
+{
+    return *this_platform.extensions != '\0';
+}
 
 typedef struct {
     const char *name;

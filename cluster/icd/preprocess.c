@@ -2,7 +2,6 @@
 
 #include "core/guest.h"
 #include "door.h"
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <spawn.h>
@@ -22,25 +21,14 @@ static bool may_use_extension(const char *source, const char *options)
     return false;
 }
 
-// It lies beside the driver.
-static bool find_preprocessor(char path[PATH_MAX])
-{
-    Dl_info driver;
-    if (!dladdr(&the_platform, &driver))
-        return false;
-    const char *slash = strrchr(driver.dli_fname, '/');
-    int folder_length = slash ? (int)(slash + 1 - driver.dli_fname) : 0;
-    return snprintf(path, PATH_MAX, "%.*soclab-preprocess", folder_length, driver.dli_fname) <
-           PATH_MAX;
-}
-
 // The application may collect our child before we do, so its exit status tells us nothing. A whole
 // reply in `output` is the sign of success.
 static void run_preprocessor(int input, int output)
 {
     char path[PATH_MAX];
     posix_spawn_file_actions_t actions;
-    if (!find_preprocessor(path) || posix_spawn_file_actions_init(&actions) != 0)
+    if (!find_beside_driver("oclab-preprocess", path) ||
+        posix_spawn_file_actions_init(&actions) != 0)
         return;
     pid_t child;
     if (posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) == 0 &&
@@ -118,7 +106,7 @@ cl_int preprocess(cl_program program, program_build *build, program_build *earli
         strcmp(extensions_of(program, earlier), asked.extensions) == 0)
         return is_translated(earlier) ? copy_translation(build, earlier) : CL_SUCCESS;
 
-    if (!asked.spreads && !may_use_extension(asked.source, asked.options))
+    if (!is_cluster() || (!asked.spreads && !may_use_extension(asked.source, asked.options)))
         return CL_SUCCESS;
     if (!ask_preprocessor(asked, &build->translation)) {
         forget_translation(build);

@@ -50,7 +50,7 @@ static void keep_common_extensions(char *list, cl_device_id member)
 
 cl_int make_spread_device(void)
 {
-    if (!getenv(SPREAD_VARIABLE) || the_platform.device_count == 0)
+    if (!is_cluster() || !getenv(SPREAD_VARIABLE) || the_platform.device_count == 0)
         return CL_SUCCESS;
     const cl_device_id *first = the_platform.devices;
     while (!is_spread_member(*first))

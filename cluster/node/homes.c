@@ -79,8 +79,7 @@ void read_home(const transfer_request *end, char *packed)
 {
     const char *memory = find_home(end->buffer, end->place);
     for (const layout *part = end->parts; part < end->parts + end->part_count; part++)
-        for (size_t row = 0; row < part->rows; row++, packed += part->width)
-            memcpy(packed, memory + layout_row(*part, row).begin, part->width);
+        packed = pack_rows(packed, memory, *part);
 }
 
 dispute write_home(const transfer_request *end, const char *packed)

@@ -2,8 +2,8 @@
 #include "nodes.h"
 
 #include "system/child.h"
+#include "system/own_driver.h"
 #include <errno.h>
-#include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -120,24 +120,13 @@ static const char *find_program(const char *name)
     return path && strchr(name, '/') ? keep(realpath(path, NULL)) : path;
 }
 
-static char *own_file(const char *name)
-{
-    char *program = realpath("/proc/self/exe", NULL);
-    char *expected = oclab_format("%s/%s/%s", dirname(program), PRIVATE_FROM_BIN, name);
-    char *path = realpath(expected, NULL);
-    if (!path)
-        oclab_fail("cannot find %s: %s", oclab_quote(expected).text, strerror(errno));
-    free(expected);
-    free(program);
-    return path;
-}
-
 node_plan plan_nodes(void)
 {
     if ((local_count != NULL) + (host_list != NULL) + (hostfile != NULL) > 1)
         oclab_fail_usage("give only one of -n, --hosts and --hostfile");
 
-    node_plan plan = {.service = own_file("oclab-node"), .driver = own_file("liboclab-cluster.so")};
+    node_plan plan = {.service = own_file(PRIVATE_FROM_BIN "/oclab-node"),
+                      .driver = own_file(PRIVATE_FROM_BIN "/liboclab-cluster.so")};
     choose_hosts(&plan);
     plan.seconds_to_join = (int)oclab_integer("--start-timeout", start_timeout, 1, 86400);
     plan.seconds_of_silence = (int)oclab_integer("--node-timeout", node_timeout, 0, 86400);

@@ -7,6 +7,7 @@
 #include "base/ending.h"
 #include "door.h"
 #include "job.h"
+#include "system/own_driver.h"
 #include "system/scratch.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -29,15 +30,6 @@ typedef struct {
     int program_status, jobs_started;
     bool job_failed;
 } launcher;
-
-// The ICD loader finds drivers through the .icd files of one folder.
-static void register_driver(const char *folder, const char *driver)
-{
-    const char *path = format("%s/oclab.icd", folder);
-    FILE *file = fopen(path, "w");
-    if (!file || fprintf(file, "%s\n", driver) < 0 || fclose(file) != 0)
-        oclab_fail("cannot write %s: %s", oclab_quote(path).text, strerror(errno));
-}
 
 static void be_job(void *context)
 {
@@ -124,7 +116,7 @@ OCLAB_NORETURN static void exit_as_program(const launcher *self)
 void run_on_cluster(const node_plan *plan, child program)
 {
     launcher self = {plan, .folder = make_scratch_folder(getenv("TMPDIR"))};
-    register_driver(self.folder, plan->driver);
+    push_all(&program.environment, only_driver(self.folder, plan->driver));
 
     // From here on a signal is the program's business, so we only read it from a descriptor.
     sigset_t handled = oclab_ending_signals();
@@ -138,8 +130,6 @@ void run_on_cluster(const node_plan *plan, child program)
         oclab_fail("cannot prepare for the program: %s", strerror(errno));
 
     push(&program.environment, format("%s=%s", LAUNCHER_VARIABLE, door_name));
-    push(&program.environment, format("OCL_ICD_VENDORS=%s", self.folder));
-    push(&program.environment, "OCL_ICD_FILENAMES"); // it could name other drivers
     // Or a program that calls MPI_Init itself would reach our driver from inside that call.
     if (!getenv("HWLOC_COMPONENTS"))
         push(&program.environment, "HWLOC_COMPONENTS=-opencl");

@@ -3,6 +3,7 @@
 #define WIRE_LAYOUT_H
 
 #include "range.h"
+#include <string.h>
 
 typedef struct {
     size_t offset, width, rows, slices, row_pitch, slice_pitch;
@@ -36,6 +37,21 @@ static inline range layout_row(layout shape, size_t row)
     size_t begin =
         shape.offset + row / shape.rows * shape.slice_pitch + row % shape.rows * shape.row_pitch;
     return (range){begin, begin + shape.width};
+}
+
+// Both return where the packed bytes end.
+static inline char *pack_rows(char *packed, const char *whole, layout shape)
+{
+    for (size_t row = 0; row < shape.rows * shape.slices; row++, packed += shape.width)
+        memcpy(packed, whole + layout_row(shape, row).begin, shape.width);
+    return packed;
+}
+
+static inline const char *unpack_rows(char *whole, const char *packed, layout shape)
+{
+    for (size_t row = 0; row < shape.rows * shape.slices; row++, packed += shape.width)
+        memcpy(whole + layout_row(shape, row).begin, packed, shape.width);
+    return packed;
 }
 
 // The offset as a column, a row and a slice.

@@ -122,3 +122,15 @@ argument read_elements(const char *what, const char *text, value_type type, uint
                    oclab_quote(text).text, contents.size, type.size, what);
     return contents;
 }
+
+unsigned read_sides(const char *option, const char *text, size_t sides[3])
+{
+    unsigned count = 0;
+    for (char *rest = format("%s", text); rest; count++) {
+        if (count == 3)
+            oclab_fail("%s takes at most three sizes, not %s", option, oclab_quote(text).text);
+        sides[count] = (size_t)oclab_integer(format("a size of %s", option), strsep(&rest, ","), 1,
+                                             UINT32_MAX);
+    }
+    return count;
+}

@@ -23,4 +23,7 @@ argument read_raw_file(const char *path);
 // on `what` and the seed, so two buffers differ, and the order of the options doesn't matter.
 argument read_elements(const char *what, const char *text, value_type type, uint64_t seed);
 
+// The X[,Y[,Z]] of an option such as --global. Returns how many sides there are.
+unsigned read_sides(const char *option, const char *text, size_t sides[3]);
+
 #endif

@@ -36,7 +36,7 @@ oclab_runtime oclab_open_with(oclab_settings settings)
 
 bool oclab_is_simulated(const oclab_runtime *cl)
 {
-    return strstr(cl->device_name, "Oclgrind");
+    return strstr(cl->device_name, "Oclgrind") || strstr(cl->device_name, "simulated circuit");
 }
 
 size_t oclab_int_lanes(const oclab_runtime *cl)

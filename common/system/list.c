@@ -89,3 +89,24 @@ bool starts_with_any(const char *text, const char *const prefixes[])
             return true;
     return false;
 }
+
+list split_options(const char *text)
+{
+    const char *blanks = " \t\r\n";
+    list words = {0};
+    char *end = format("%s", text); // room for all the words, one after another
+    text += strspn(text, blanks);
+    while (*text) {
+        push(&words, end);
+        bool is_quoted = false;
+        for (; *text && (is_quoted || !strchr(blanks, *text)); text++) {
+            if (*text == '"')
+                is_quoted = !is_quoted;
+            else
+                *end++ = *text;
+        }
+        *end++ = '\0';
+        text += strspn(text, blanks);
+    }
+    return words;
+}

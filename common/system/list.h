@@ -25,6 +25,9 @@ bool has_item(list items, const char *item);
 // The pieces between any of the separators, without the empty ones.
 list split_text(const char *text, const char *separators);
 
+// The words of OpenCL build options, in which quotes keep a word together.
+list split_options(const char *text);
+
 // The items in one string, with the separator between them.
 char *joined(list items, const char *separator);
 

@@ -13,16 +13,12 @@ static const char *expand(const job *work, const char *size)
 }
 
 // Returns how many sides there are.
-static cl_uint read_sides(const job *work, const char *option, const char *text, size_t sides[3])
+static cl_uint read_expanded(const job *work, const char *option, const char *text, size_t sides[3])
 {
-    cl_uint count = 0;
-    for (char *rest = format("%s", text); rest; count++) {
-        if (count == 3)
-            oclab_fail("%s takes at most three sizes, not %s", option, oclab_quote(text).text);
-        sides[count] = (size_t)oclab_integer(format("a size of %s", option),
-                                             expand(work, strsep(&rest, ",")), 1, UINT32_MAX);
-    }
-    return count;
+    list expanded = {0};
+    for (char *rest = format("%s", text); rest;)
+        push(&expanded, expand(work, strsep(&rest, ",")));
+    return read_sides(option, joined(expanded, ","), sides);
 }
 
 static void set_parameter(const job *work, parameter *taker, const char *data)
@@ -85,7 +81,7 @@ static void set_range(job *work)
     const request *asked = work->asked;
     work->dimensions = 1;
     if (asked->global)
-        work->dimensions = read_sides(work, "--global", asked->global, work->global);
+        work->dimensions = read_expanded(work, "--global", asked->global, work->global);
     else
         work->global[0] = common_length(work);
 
@@ -93,7 +89,7 @@ static void set_range(job *work)
         OCLAB_CHECK(clGetKernelWorkGroupInfo(work->kernel, work->cl->device,
                                              CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof work->local,
                                              work->local, NULL));
-    else if (read_sides(work, "--local", asked->local, work->local) != work->dimensions)
+    else if (read_expanded(work, "--local", asked->local, work->local) != work->dimensions)
         oclab_fail("--local needs as many sizes as the range has, which is %u", work->dimensions);
 }
 

@@ -1,5 +1,6 @@
 #include "guest.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -32,6 +33,16 @@ bool replace_text(char **text, const char *replacement)
 void print_complaint(const char *who, const char *text)
 {
     dprintf(STDERR_FILENO, "%s: %s\n", who, text);
+}
+
+bool find_beside_driver(const char *name, char path[PATH_MAX])
+{
+    Dl_info driver;
+    if (!dladdr(__extension__(void *) find_beside_driver, &driver))
+        return false;
+    const char *slash = strrchr(driver.dli_fname, '/');
+    int folder_length = slash ? (int)(slash + 1 - driver.dli_fname) : 0;
+    return snprintf(path, PATH_MAX, "%.*s%s", folder_length, driver.dli_fname, name) < PATH_MAX;
 }
 
 bool start_thread(void *(*function)(void *nothing))

@@ -4,6 +4,7 @@
 #ifndef ICD_CORE_GUEST_H
 #define ICD_CORE_GUEST_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 // printf into a new string. NULL if there is no memory.
@@ -15,6 +16,9 @@ bool replace_text(char **text, const char *replacement);
 
 // Writes "WHO: TEXT" as a line on stderr.
 void print_complaint(const char *who, const char *text);
+
+// The path of a program that is installed in the driver's folder.
+bool find_beside_driver(const char *name, char path[PATH_MAX]);
 
 // The thread, and any that it starts, leave signals to the application's threads.
 bool start_thread(void *(*function)(void *nothing));

@@ -29,7 +29,7 @@ cl_device_id oclab_find_device(const char *choice);
 // For a program that can do without OpenCL: whether there is any device to open.
 bool oclab_has_device(void);
 
-// Whether the device is the Oclgrind simulator, as it is under oclab-inspect.
+// Whether the device is a simulator, as it is under oclab-inspect and `oclab-hls run`.
 bool oclab_is_simulated(const oclab_runtime *cl);
 
 // How many ints a work-item should take at once: 8 or 16 on a CPU, to fill its vector registers,

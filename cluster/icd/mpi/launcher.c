@@ -32,7 +32,7 @@ cl_int ask_launcher_for_nodes(message *variables)
     const char *door = getenv(LAUNCHER_VARIABLE);
     launcher = door ? door_knock(door) : -1;
     if (launcher < 0) {
-        print_complaint(DRIVER_NAME,
+        print_complaint(this_platform.signature,
                         "cannot reach the `oclab-cluster run` that started this program");
         return CL_OUT_OF_RESOURCES;
     }

@@ -1,11 +1,16 @@
 #include "join.h"
 
 #include "core/guest.h"
+#include "door.h"
 #include "environment.h"
 #include "launcher.h"
 #include "link.h"
 #include "platform.h"
+#include "protocol.h"
 #include <mpi.h>
+
+const platform_traits this_platform = {CLUSTER_PLATFORM_NAME, "oclab-cluster", LAUNCHER_VARIABLE,
+                                       "cl_oclab_cluster cl_oclab_distributed", false};
 
 #ifdef HAS_PMIX
 #include <pmix.h>
@@ -50,7 +55,7 @@ cl_int join_job(void *(*watch_launcher)(void *nothing))
     int has_own_mpi;
     MPI_Initialized(&has_own_mpi);
     if (has_own_mpi) {
-        print_complaint(DRIVER_NAME,
+        print_complaint(this_platform.signature,
                         "this program uses MPI itself, which the cluster's driver cannot share");
         return CL_OUT_OF_RESOURCES;
     }

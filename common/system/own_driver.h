@@ -1,0 +1,13 @@
+// For a tool that runs a program on an OpenCL driver of ours.
+#ifndef SYSTEM_OWN_DRIVER_H
+#define SYSTEM_OWN_DRIVER_H
+
+#include "list.h"
+
+// The full path of a file that is installed with the running tool. `relative` starts at its folder.
+const char *own_file(const char *relative);
+
+// Registers the driver in `folder`. Returns the changes to the environment that hide all others.
+list only_driver(const char *folder, const char *driver);
+
+#endif
