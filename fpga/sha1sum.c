@@ -1,5 +1,6 @@
 // Real files through the simulated SHA-1 unit. A block needs the state that the one before left, so
 // each launch takes the next block of every file.
+#include "compile.h"
 #include "model.h"
 #include "tools.h"
 
@@ -54,12 +55,12 @@ static void next_block(message *hashed, uint32_t words[BLOCK_SIZE / 4])
 
 static void hash_all(message *messages, size_t count)
 {
-    static design circuit = {.kernel = "sha1_next_block", .options = "", .units = 1};
+    static design circuit = {
+        .kernel = "sha1_next_block", .options = "", .units = 1, .wanted = DEFAULT_TARGETS};
     circuit.path = sha1_cl.path;
     circuit.source = sha1_cl.text;
     compile_design(&circuit);
-    print_file(work_file("design.v"), print_verilog, &circuit);
-    model *built = model_build(&circuit, NULL, false);
+    model *built = open_model(&circuit, verilate(&circuit, circuit.verilog, false, false), NULL);
 
     uint32_t(*blocks)[BLOCK_SIZE / 4] = oclab_allocate(count, sizeof *blocks);
     uint32_t(*states)[STATE_WORDS] = oclab_allocate(count, sizeof *states);
@@ -75,11 +76,11 @@ static void hash_all(message *messages, size_t count)
                 items++;
             }
         }
-        model_launch(built, arguments, items, 0, &(oclab_random){0});
+        run_launch(built, &(launch){arguments, .dimensions = 1, .global = {items, 1, 1}});
         for (size_t i = 0; i < items; i++)
             memcpy(active[i]->state, states[i], sizeof *states);
     }
-    model_close(built);
+    close_model(built);
     free(active);
     free(states);
     free(blocks);

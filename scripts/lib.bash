@@ -21,7 +21,7 @@ PEER_PACKAGES=(g++ libopenblas-dev libclblast-dev libboost-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
 CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev clang llvm-dev)
 # shellcheck disable=SC2034 # and for those that build the FPGA compiler
-FPGA_PACKAGES=(clang llvm-dev zlib1g-dev libzstd-dev verilator g++ yosys)
+FPGA_PACKAGES=(clang llvm-dev zlib1g-dev libzstd-dev verilator g++ ccache yosys)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

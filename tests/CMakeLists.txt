@@ -71,6 +71,8 @@ add_bats_tests(spread distributed oclab-cluster)
 add_bats_tests(dpp distributed oclab-dpp)
 
 add_bats_tests(hls fpga oclab-hls)
+add_bats_tests(hls_bus fpga oclab-hls)
+add_bats_tests(hls_run fpga oclab-hls)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
 if(NOT OCLAB_SANITIZE)

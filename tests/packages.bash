@@ -24,7 +24,7 @@ declare -A LABEL_PACKAGES=(
     [cluster]="$clustering clinfo clpeak python3-pyopencl openssh-client procps ${DAEMON_PACKAGES[*]}"
     [distributed]="$clustering file oclgrind"
     [gpu]=$clustering
-    [fpga]="${FPGA_PACKAGES[*]} ccache graphviz"
+    [fpga]="${FPGA_PACKAGES[*]} graphviz iverilog libssl-dev libpython3-dev python3-pyopencl python3-venv"
     [arm]='qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross'
     [install]="${CORE_PACKAGES[*]} ccache dpkg-dev file g++ git"
     [enrolment]="$simulating $clustering ccache git time"
@@ -47,6 +47,15 @@ packages_for_labels() {
     done
     [ "${#chosen[@]}" -gt 0 ] || chosen=("$usual_packages")
     echo "${ALWAYS_PACKAGES[@]}" "${chosen[@]}" | tr -s ' ' '\n' | sort -u
+}
+
+# install_bus_models: cocotbext-axi checks the FPGA's buses, and Debian has no package of it.
+install_bus_models() {
+    local venv=$BUILD/cocotb wanted=$ROOT/tests/fpga/requirements.txt
+    if [ -n "${OCLAB_NO_INSTALL-}" ] || cmp -s "$wanted" "$venv/installed.txt"; then return; fi
+    echo "Installing cocotb in $venv"
+    /usr/bin/python3 -m venv "$venv" && "$venv/bin/pip" install --quiet --requirement "$wanted" &&
+        cp "$wanted" "$venv/installed.txt"
 }
 
 # Debian starts a service as soon as it is installed, unless this file forbids it.

@@ -1,67 +1,35 @@
-// Stores the nodes, and works out how soon each can be known. A hash table finds a node that exists
-// already, so an expression that the kernel has twice becomes hardware once.
+// Stores the nodes. A hash table finds a node that exists already, so an expression that the kernel
+// has twice becomes hardware once.
 #include "graph.h"
 
+#include <limits.h>
 #include <string.h>
 
-enum { TABLE_SIZE = 1 << 21 };
+enum { FIRST_TABLE_SIZE = 1 << 8 };
 
-node *nodes;
-node_id node_count = 1;
-unsigned current_line;
-
-// It only moves bits to fixed places, which takes no gate.
-bool is_wiring(const node *operation)
+graph *new_graph(unsigned stage_time)
 {
-    switch (operation->kind) {
-    case SLICE:
-    case JOIN:
-    case EXTEND:
-    case EXTEND_SIGNED:
-        return true;
-    case SHIFT_LEFT:
-    case SHIFT_RIGHT:
-    case SHIFT_SIGNED:
-    case ROTATE:
-        return is_constant(operation->in[1]);
-    default:
-        return false;
-    }
+    graph *made = oclab_allocate(1, sizeof *made);
+    made->stage_time = stage_time;
+    made->table_size = FIRST_TABLE_SIZE;
+    made->table = oclab_allocate(made->table_size, sizeof(node *));
+    APPEND(made->loops, (loop){WHOLE_KERNEL, .last = UINT_MAX});
+    APPEND(made->regions, (region){0});
+    return made;
 }
 
-unsigned delay_of(const node *operation)
+void free_graph(graph *done)
 {
-    if (is_leaf(operation->kind) || operation->kind == POINTER || is_wiring(operation))
-        return 0;
-    switch (operation->kind) {
-    case AND:
-    case OR:
-    case XOR:
-        return 1;
-    case CHOOSE:
-        return 2;
-    case MULTIPLY:
-        return STAGE_DELAY;
-    default: // a carry chain, or a tree of multiplexers
-        return 3 + width_of(operation->in[0]) / 16;
-    }
-}
-
-static void derive_timing(node *made)
-{
-    made->is_fixed = made->kind != INPUT && made->kind != ITEM_ID;
-    for (int i = 0; i < 3 && made->in[i]; i++) {
-        const node *operand = &nodes[made->in[i]];
-        made->is_fixed &= operand->is_fixed;
-        if (operand->ready > made->ready)
-            made->ready = operand->ready;
-    }
-
-    // An operation that doesn't fit in what is left of a stage waits for the next one.
-    unsigned delay = made->is_fixed ? 0 : delay_of(made);
-    if (made->ready % STAGE_DELAY + delay > STAGE_DELAY)
-        made->ready = (unsigned)oclab_round_up(made->ready, STAGE_DELAY);
-    made->ready += delay;
+    EACH (each, done->nodes)
+        free(*each);
+    EACH (each, done->loops)
+        free(each->carried.at);
+    free(done->nodes.at);
+    free(done->results.at);
+    free(done->loops.at);
+    free(done->regions.at);
+    free(done->table);
+    free(done);
 }
 
 static bool is_same(const node *a, const node *b)
@@ -73,31 +41,114 @@ static bool is_same(const node *a, const node *b)
 static uint64_t hash_of(const node *wanted)
 {
     uint64_t hash = wanted->number;
-    const unsigned parts[] = {wanted->kind,  wanted->width, wanted->source,
-                              wanted->in[0], wanted->in[1], wanted->in[2]};
+    const uintptr_t parts[] = {wanted->kind,
+                               wanted->width,
+                               wanted->source,
+                               (uintptr_t)wanted->in[0],
+                               (uintptr_t)wanted->in[1],
+                               (uintptr_t)wanted->in[2]};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         hash = oclab_random_next(&(oclab_random){hash + parts[i]}); // which mixes the bits well
     return hash;
 }
 
-node_id intern(node wanted)
+// Where the node is in the table, or where it would have to go.
+static node **place_of(const graph *in, const node *wanted)
 {
-    static node_id table[TABLE_SIZE];
-    size_t place = hash_of(&wanted) % TABLE_SIZE;
-    while (table[place] && !is_same(&nodes[table[place]], &wanted))
-        place = (place + 1) % TABLE_SIZE;
-    if (table[place])
-        return table[place];
-    if (node_count == TABLE_SIZE / 2) // the front end stops at MAX_NODES, between instructions
-        oclab_fail("line %u: the circuit is too large", current_line);
+    size_t place = hash_of(wanted) % in->table_size;
+    while (in->table[place] && !is_same(in->table[place], wanted))
+        place = (place + 1) % in->table_size;
+    return &in->table[place];
+}
 
-    static size_t capacity;
-    nodes = oclab_reserve(nodes, &capacity, node_count + 1, sizeof *nodes);
-    nodes[0] = (node){.kind = POINTER}; // so that "no node" is never taken for a constant
-    wanted.line = current_line;
-    wanted.ready = 0;
-    derive_timing(&wanted);
-    nodes[node_count] = wanted;
-    table[place] = node_count;
-    return node_count++;
+static void enlarge_table(graph *full)
+{
+    free(full->table);
+    full->table_size *= 4;
+    full->table = oclab_allocate(full->table_size, sizeof(node *));
+    EACH (each, full->nodes)
+        *place_of(full, *each) = *each;
+}
+
+// An operation goes in the first region that has all its operands. So whatever is the same in every
+// pass of a loop is computed before the loop.
+static void derive_place(node *made)
+{
+    bool is_computed = made->kind >= CALL || made->kind == POINTER;
+    made->is_fixed = is_computed || made->kind == CONSTANT || made->kind == SETTING;
+    for (int i = 0; i < operand_count(made); i++) {
+        made->is_fixed &= made->in[i]->is_fixed;
+        if (is_computed)
+            made->region = greater(made->region, made->in[i]->region);
+    }
+
+    unsigned start = 0;
+    for (int i = 0; i < operand_count(made); i++)
+        if (made->in[i]->region == made->region)
+            start = greater(start, made->in[i]->ready);
+    made->delay = delay_of(made);
+    made->ready = first_fit(made, start) + made->delay;
+}
+
+node *intern(graph *into, node wanted)
+{
+    if (wanted.kind != KEPT && wanted.kind != RESTORED)
+        for (int i = 0; i < operand_count(&wanted); i++)
+            wanted.in[i] = visible(wanted.in[i]);
+    node **place = place_of(into, &wanted);
+    if (*place)
+        return *place;
+
+    wanted.owner = into;
+    derive_known_bits(&wanted);
+    if (wanted.kind != CONSTANT && known_low_bits(&wanted) == wanted.width)
+        return constant(into, wanted.width, wanted.one_bits);
+    derive_place(&wanted);
+    wanted.line = into->line;
+    wanted.id = (unsigned)into->nodes.count;
+
+    node *made = oclab_allocate(1, sizeof *made);
+    *made = wanted;
+    *place = made;
+    APPEND(into->nodes, made);
+    if (2 * into->nodes.count > into->table_size)
+        enlarge_table(into);
+    return made;
+}
+
+static void revive(node *needed, node_list *unopened)
+{
+    if (needed && !needed->is_live) {
+        needed->is_live = true;
+        APPEND(*unopened, needed);
+    }
+}
+
+void find_live_nodes(graph *whole)
+{
+    node_list unopened = {0};
+    EACH (each, whole->nodes)
+        (*each)->is_live = false;
+    EACH (each, whole->nodes)
+        if ((*each)->kind == STORE)
+            revive(*each, &unopened);
+    EACH (each, whole->results)
+        revive(*each, &unopened);
+    EACH (each, whole->loops) {
+        revive(each->enters, &unopened);
+        revive(each->repeats, &unopened);
+        revive(each->item, &unopened);
+        revive(each->guard, &unopened);
+    }
+
+    while (unopened.count > 0) {
+        node *user = unopened.at[--unopened.count];
+        for (int i = 0; i < operand_count(user); i++)
+            revive(user->in[i], &unopened);
+        if (user->kind == CARRIED) {
+            revive(carried_as(user)->first, &unopened);
+            revive(carried_as(user)->next, &unopened);
+        }
+    }
+    free(unopened.at);
 }

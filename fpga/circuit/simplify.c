@@ -2,15 +2,15 @@
 // relies on this, since a loop unrolls only because its counter and its condition are constants.
 #include "graph.h"
 
-node_id constant(unsigned width, uint64_t number)
+node *constant(graph *in, unsigned width, uint64_t number)
 {
-    return intern((node){CONSTANT, width, .number = number & ones(width)});
+    return intern(in, (node){CONSTANT, width, .number = number & ones(width)});
 }
 
-static uint64_t evaluate(operator_kind kind, node_id left, node_id right)
+static uint64_t evaluate(operator_kind kind, const node *left, const node *right)
 {
-    uint64_t a = nodes[left].number, b = nodes[right].number;
-    unsigned width = width_of(left), by = (unsigned)(b % width);
+    uint64_t a = left->number, b = right->number;
+    unsigned width = left->width, by = (unsigned)(b % width);
     switch (kind) {
     case ADD:
         return a + b;
@@ -25,11 +25,11 @@ static uint64_t evaluate(operator_kind kind, node_id left, node_id right)
     case XOR:
         return a ^ b;
     case SHIFT_LEFT:
-        return a << by;
+        return b < width ? a << by : 0;
     case SHIFT_RIGHT:
-        return a >> by;
+        return b < width ? a >> by : 0;
     case SHIFT_SIGNED:
-        return (uint64_t)(signed_number(left) >> by);
+        return (uint64_t)(signed_number(left) >> (b < width ? by : width - 1));
     case ROTATE:
         return a << by | a >> (width - by) % width;
     case EQUAL:
@@ -41,162 +41,115 @@ static uint64_t evaluate(operator_kind kind, node_id left, node_id right)
     }
 }
 
-static bool is_inverse_of(node_id a, node_id b)
+static bool is_inverse_of(const node *a, const node *b)
 {
-    return nodes[a].kind == XOR && nodes[a].in[0] == b && equals(nodes[a].in[1], UINT64_MAX);
+    return a->kind == XOR && a->in[0] == b && equals(a->in[1], UINT64_MAX);
 }
 
-static bool are_opposite(node_id a, node_id b)
+static bool are_opposite(const node *a, const node *b)
 {
     return is_inverse_of(a, b) || is_inverse_of(b, a);
 }
 
 // Where the two arms of an `if` meet, (p AND c) OR (p AND NOT c) is p again.
-static node_id common_condition(node_id a, node_id b)
+static node *common_condition(const node *a, const node *b)
 {
     if (are_opposite(a, b))
-        return constant(width_of(a), UINT64_MAX);
-    if (nodes[a].kind != AND || nodes[b].kind != AND)
-        return 0;
-    const node_id *of_a = nodes[a].in, *of_b = nodes[b].in;
+        return constant(a->owner, a->width, UINT64_MAX);
+    if (a->kind != AND || b->kind != AND)
+        return NULL;
     for (int i = 0; i < 2; i++) // p may be either operand of each
         for (int j = 0; j < 2; j++)
-            if (of_a[i] == of_b[j] && are_opposite(of_a[1 - i], of_b[1 - j]))
-                return of_a[i];
-    return 0;
+            if (a->in[i] == b->in[j] && are_opposite(a->in[1 - i], b->in[1 - j]))
+                return a->in[i];
+    return NULL;
 }
 
-static node_id settled_comparison(operator_kind kind, node_id a, node_id b)
+static node *settled_comparison(operator_kind kind, node *a, node *b)
 {
-    bool is_never_less = kind == LESS && (equals(b, 0) || equals(a, UINT64_MAX));
-    return a == b || is_never_less ? constant(1, kind == EQUAL) : 0;
+    bool must_differ = (a->one_bits & b->zero_bits) || (a->zero_bits & b->one_bits);
+    if (a == b)
+        return constant(a->owner, 1, kind == EQUAL);
+    if ((kind == EQUAL && must_differ) || (kind == LESS && a->one_bits >= largest_value(b)))
+        return constant(a->owner, 1, false);
+    if (kind == LESS && largest_value(a) < b->one_bits)
+        return constant(a->owner, 1, true);
+    if (kind == EQUAL && is_constant(b) && significant_bits(a) == 1) // a truth value, made an int
+        return equals(b, 0) ? invert(slice(a, 0, 1)) : slice(a, 0, 1);
+    return NULL;
 }
 
-// What the operation comes to without any hardware, or 0.
-static node_id shortcut(operator_kind kind, node_id a, node_id b)
+// What the operation comes to without any hardware, or NULL.
+static node *shortcut(operator_kind kind, node *a, node *b)
 {
     if (is_comparison(kind))
         return settled_comparison(kind, a, b);
     if (equals(b, 0))
         return kind == MULTIPLY || kind == AND ? b : a;
-    if (equals(b, UINT64_MAX) && (kind == AND || kind == OR))
-        return kind == AND ? a : b;
+    if (kind == AND && (largest_value(a) & ~b->one_bits) == 0)
+        return a;
     if ((kind == MULTIPLY && equals(b, 1)) || (a == b && (kind == AND || kind == OR)))
         return a;
     if (a == b && (kind == XOR || kind == SUBTRACT))
-        return constant(width_of(a), 0);
-    if (kind == XOR && nodes[a].kind == XOR && nodes[a].in[1] == b)
-        return nodes[a].in[0];
-    return kind == OR ? common_condition(a, b) : 0;
+        return constant(a->owner, a->width, 0);
+    if (kind == XOR && a->kind == XOR && a->in[1] == b)
+        return a->in[0];
+    if (kind == SHIFT_RIGHT && is_constant(b) && b->number < a->width)
+        return divide_exactly(a, (uint64_t)1 << b->number);
+    return kind == OR ? common_condition(a, b) : NULL;
 }
 
-node_id binary(operator_kind kind, node_id a, node_id b)
+static operator_kind without_sign(operator_kind kind, const node *a, const node *b)
 {
-    unsigned width = is_comparison(kind) ? 1 : width_of(a);
+    if (kind == SHIFT_SIGNED && is_never_negative(a))
+        return SHIFT_RIGHT;
+    return kind == LESS_SIGNED && is_never_negative(a) && is_never_negative(b) ? LESS : kind;
+}
+
+node *binary(operator_kind kind, node *a, node *b)
+{
+    graph *in = a->owner;
+    unsigned width = is_comparison(kind) ? 1 : a->width;
     if (is_constant(a) && is_constant(b))
-        return constant(width, evaluate(kind, a, b));
+        return constant(in, width, evaluate(kind, a, b));
+    kind = without_sign(kind, a, b);
 
     // a + b and b + a must be one node, so the operands get a fixed order, with a constant last.
     bool commutes = is_associative(kind) || kind == MULTIPLY || kind == EQUAL;
-    if (commutes && (is_constant(a) || (!is_constant(b) && a > b))) {
-        node_id first = b;
-        b = a;
-        a = first;
-    }
-    // (x + 1) + 2 is x + 3.
-    if (kind == ADD && is_constant(b) && nodes[a].kind == ADD && is_constant(nodes[a].in[1])) {
-        b = constant(width, nodes[b].number + nodes[nodes[a].in[1]].number);
-        a = nodes[a].in[0];
-    }
-    node_id known = shortcut(kind, a, b);
-    if (known)
-        return known;
-
-    uint64_t number = nodes[b].number;
+    if (commutes && (is_constant(a) || (!is_constant(b) && a->id > b->id)))
+        return binary(kind, b, a);
     if (is_constant(b) && kind == SUBTRACT)
-        return intern((node){ADD, width, .in = {a, constant(width, -number)}});
-    if (is_constant(b) && kind == MULTIPLY && __builtin_popcountll(number) == 1)
-        return intern((node){SHIFT_LEFT, width,
-                             .in = {a, constant(width, (uint64_t)__builtin_ctzll(number))}});
-    return intern((node){kind, width, .in = {a, b}});
+        return with_number(ADD, a, -b->number);
+    if (is_constant(b) && kind == MULTIPLY && __builtin_popcountll(b->number) == 1)
+        return with_number(SHIFT_LEFT, a, bits_in(b->number) - 1);
+    if (is_constant(b) && kind == ADD && a->kind == ADD && is_constant(a->in[1]))
+        return with_number(ADD, a->in[0], a->in[1]->number + b->number); // (x + 1) + 2 is x + 3
+
+    node *known = shortcut(kind, a, b);
+    return known ? known : intern(in, (node){kind, width, .in = {a, b}});
 }
 
-node_id with_number(operator_kind kind, node_id a, uint64_t b)
+node *with_number(operator_kind kind, node *a, uint64_t b)
 {
-    return binary(kind, a, constant(width_of(a), b));
+    return binary(kind, a, constant(a->owner, a->width, b));
 }
 
-node_id invert(node_id value)
+node *invert(node *value)
 {
     return with_number(XOR, value, UINT64_MAX);
 }
 
-node_id choose(node_id condition, node_id if_true, node_id if_false)
+node *choose(node *condition, node *if_true, node *if_false)
 {
     if (is_constant(condition) || if_true == if_false)
         return equals(condition, 0) ? if_false : if_true;
-    if (width_of(if_true) == 1 && is_constant(if_true) && is_constant(if_false))
-        return equals(if_true, 1) ? condition : invert(condition);
-    return intern((node){CHOOSE, width_of(if_true), .in = {condition, if_true, if_false}});
-}
-
-// Takes one step back through wiring, towards the node whose bits these really are. Returns false
-// if there is no such step.
-static bool trace_back(node_id *value, unsigned *first, unsigned width)
-{
-    node whole = nodes[*value];
-    if (whole.kind == SLICE) {
-        *first += (unsigned)whole.number;
-        *value = whole.in[0];
-        return true;
-    }
-    if (whole.kind != JOIN && !is_extension(whole.kind))
-        return false;
-
-    node_id low = whole.kind == JOIN ? whole.in[1] : whole.in[0];
-    if (*first + width <= width_of(low)) {
-        *value = low;
-    } else if (whole.kind == JOIN && *first >= width_of(low)) {
-        *first -= width_of(low);
-        *value = whole.in[0];
-    } else if (whole.kind == EXTEND_SIGNED && width == 1) { // a copy of the sign
-        *first = width_of(low) - 1;
-        *value = low;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-node_id slice(node_id value, unsigned first, unsigned width)
-{
-    while (width < width_of(value))
-        if (!trace_back(&value, &first, width))
-            break;
-    if (is_constant(value))
-        return constant(width, nodes[value].number >> first);
-    if (width == width_of(value))
-        return value;
-    return intern((node){SLICE, width, .in = {value}, .number = first});
-}
-
-node_id join(node_id high, node_id low)
-{
-    node upper = nodes[high], lower = nodes[low];
-    unsigned width = upper.width + lower.width;
-    if (upper.kind == CONSTANT && lower.kind == CONSTANT)
-        return constant(width, upper.number << lower.width | lower.number);
-    if (upper.kind == SLICE && lower.kind == SLICE && upper.in[0] == lower.in[0] &&
-        upper.number == lower.number + lower.width)
-        return slice(lower.in[0], (unsigned)lower.number, width);
-    return intern((node){JOIN, width, .in = {high, low}});
-}
-
-node_id resize(node_id value, unsigned width, bool is_signed)
-{
-    if (width <= width_of(value))
-        return slice(value, 0, width);
-    if (is_constant(value))
-        return constant(width, is_signed ? (uint64_t)signed_number(value) : nodes[value].number);
-    return intern((node){is_signed ? EXTEND_SIGNED : EXTEND, width, .in = {value}});
+    if (if_true->width == 1 && is_constant(if_false))
+        return equals(if_false, 0) ? binary(AND, condition, if_true)
+                                   : binary(OR, invert(condition), if_true);
+    if (if_true->width == 1 && is_constant(if_true))
+        return choose(invert(condition), if_false, if_true);
+    if (if_true->width > 1 && condition->kind == XOR && equals(condition->in[1], 1))
+        return choose(condition->in[0], if_false, if_true);
+    return intern(condition->owner,
+                  (node){CHOOSE, if_true->width, .in = {condition, if_true, if_false}});
 }

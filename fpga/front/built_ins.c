@@ -1,16 +1,18 @@
 // Calls to functions that have no body: OpenCL's built-ins, and LLVM's own. Each becomes the nodes
-// that do its work. Those that treat every lane alike are in lanewise.c.
+// that do its work. Those that treat every lane alike are in lanewise.c and floats.c.
 #include "front.h"
 
-#include "system/list.h"
 #include <string.h>
 
 typedef struct {
     char name[64];
-    bool is_signed; // its first parameter
+    LLVMValueRef call;
     value in[3];
-    unsigned count, width; // of its result
+    unsigned count;            // of its result's lanes
+    number_type first, result; // the types of the lanes of its first parameter and of its result
 } built_in;
+
+#define NAMED(text) (strcmp(called->name, text) == 0)
 
 // Built-ins are overloaded, so their symbols are C++'s: _Z3minDv4_jS_ is min(uint4, uint4).
 static void demangle(built_in *called, const char *symbol)
@@ -26,39 +28,15 @@ static void demangle(built_in *called, const char *symbol)
     const char *type = name + strnlen(name, length);
     if (starts_with(type, "Dv") && strchr(type, '_')) // a vector, whose element type follows
         type = strchr(type, '_') + 1;
+    if (starts_with(type, "PU3AS")) // a pointer, with its address space and its qualifiers
+        type += strlen("PU3AS1") + strspn(type + strlen("PU3AS1"), "VK");
     // These letters stand for char, signed char, short, int and long.
-    called->is_signed = *type != '\0' && strchr("casil", *type);
-}
-
-static value work_item_function(const built_in *called)
-{
-    node_id dimension = called->in[0].lanes[0];
-    node_id answers[2] = {0}; // for dimension 0, and for any other
-    if (strcmp(called->name, "get_work_dim") == 0)
-        return scalar(constant(32, 1));
-    if (strcmp(called->name, "get_global_offset") == 0)
-        return scalar(constant(64, 0));
-    if (strcmp(called->name, "get_global_id") == 0) {
-        answers[0] = intern((node){ITEM_ID, 32, .label = "id"});
-        answers[1] = constant(32, 0);
-    } else if (strcmp(called->name, "get_global_size") == 0) {
-        answers[0] = intern((node){SETTING, 32, circuit->parameter_count, .label = "global_size"});
-        answers[1] = constant(32, 1);
-    } else {
-        refuse("'%s' is not supported: the hardware has no work-groups", called->name);
-    }
-    return scalar(
-        resize(choose(with_number(EQUAL, dimension, 0), answers[0], answers[1]), 64, false));
-}
-
-static node_id vector_address(node_id pointer, node_id index, unsigned count, unsigned width)
-{
-    return advance(pointer, with_number(MULTIPLY, index, count * width / 8));
+    called->first.is_signed = *type != '\0' && strchr("casil", *type);
 }
 
 static value any_or_all(value tested, operator_kind joining)
 {
-    node_id answer = top_bit(tested.lanes[0]);
+    node *answer = top_bit(tested.lanes[0]);
     for (unsigned i = 1; i < tested.count; i++)
         answer = binary(joining, answer, top_bit(tested.lanes[i]));
     return scalar(resize(answer, 32, false));
@@ -69,7 +47,7 @@ static value shuffle_lanes(const built_in *called, unsigned table_count)
     value result = {called->count, {0}};
     unsigned size = called->in[0].count;
     for (unsigned i = 0; i < result.count; i++) {
-        node_id table[2 * MAX_LANES];
+        node *table[2 * MAX_LANES];
         for (unsigned j = 0; j < table_count * size; j++)
             table[j] = called->in[j / size].lanes[j % size];
         result.lanes[i] = look_up(table, table_count * size, called->in[table_count].lanes[i]);
@@ -77,70 +55,145 @@ static value shuffle_lanes(const built_in *called, unsigned table_count)
     return result;
 }
 
-static void call_memory_function(const built_in *called, path *here)
+static value dot_product(translator *t, const built_in *called)
 {
-    node_id target = called->in[0].lanes[0], size = called->in[2].lanes[0];
-    if (!is_constant(size))
-        refuse("a data-dependent loop is not supported: this copy has no fixed size");
-    if (!starts_with(called->name, "llvm.memset"))
-        copy_bytes(here, target, called->in[1].lanes[0], nodes[size].number);
-    else
-        for (uint64_t i = 0; i < nodes[size].number; i++)
-            store(here, advance(target, constant(POINTER_WIDTH, i)), called->in[1]);
+    node *sum = NULL;
+    for (unsigned i = 0; i < called->in[0].count; i++) {
+        node *in[] = {called->in[0].lanes[i], called->in[1].lanes[i], sum};
+        sum = float_built_in(t, sum ? "mad" : "multiply", in, called->result.width, false);
+    }
+    return scalar(sum);
 }
 
-static value call_on_each_lane(const built_in *called)
+static node *call_on_lane(translator *t, const built_in *called, node *const in[3])
+{
+    const char *name = called->name;
+    bool is_vector = called->count > 1;
+    if (starts_with(name, "convert_")) {
+        number_type to = called->result;
+        to.is_signed = name[strlen("convert_")] != 'u';
+        return convert_number(t, in[0], called->first, to, name + strlen("convert_"));
+    }
+    if (called->first.is_float && !NAMED("select") && !NAMED("bitselect"))
+        return float_built_in(t, name, in, called->result.width, is_vector);
+    return lanewise(name, in, called->result.width, called->first.is_signed, is_vector);
+}
+
+static value call_on_each_lane(translator *t, const built_in *called)
 {
     value result = {called->count, {0}};
-    for (unsigned i = 0; i < result.count; i++) {
-        node_id in[3];
+    for (unsigned i = 0; i < result.count && called->in[0].lanes[0]; i++) {
+        node *in[3];
         for (int j = 0; j < 3; j++)
             in[j] = lane_of(&called->in[j], i);
-        if (in[0])
-            result.lanes[i] =
-                lanewise(called->name, in, called->width, called->is_signed, result.count > 1);
+        result.lanes[i] = call_on_lane(t, called, in);
     }
     if (!result.lanes[0])
-        refuse("'%s' is not supported", called->name);
+        refuse(t, "'%s' is not supported", called->name);
     return result;
 }
 
-value call_built_in(LLVMValueRef call, const char *symbol, path *here)
+static unsigned alignment_of_argument(LLVMValueRef call, unsigned index)
 {
-    built_in called = {0};
-    demangle(&called, symbol);
-    const char *name = called.name;
-    if (starts_with(name, "llvm.dbg") || starts_with(name, "llvm.lifetime"))
-        return (value){0};
-    if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind) {
-        called.count = lane_count(LLVMTypeOf(call));
-        called.width = lane_width(LLVMTypeOf(call));
-    }
-    for (unsigned i = 0; i < 3 && i < LLVMGetNumArgOperands(call); i++)
-        called.in[i] = operand_of(call, i);
-    const value *in = called.in;
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef stated = LLVMGetCallSiteEnumAttribute(call, index + 1, kind);
+    return stated ? (unsigned)LLVMGetEnumAttributeValue(stated) : 1;
+}
 
-    if (starts_with(name, "get_"))
-        return work_item_function(&called);
-    if (strcmp(name, "any") == 0)
-        return any_or_all(in[0], OR);
-    if (strcmp(name, "all") == 0)
-        return any_or_all(in[0], AND);
-    if (strcmp(name, "shuffle") == 0)
-        return shuffle_lanes(&called, 1);
-    if (strcmp(name, "shuffle2") == 0)
-        return shuffle_lanes(&called, 2);
-    if (starts_with(name, "vload"))
-        return load(here,
-                    vector_address(in[1].lanes[0], in[0].lanes[0], called.count, called.width),
-                    called.count, called.width);
-    if (starts_with(name, "vstore"))
-        store(here,
-              vector_address(in[2].lanes[0], in[1].lanes[0], in[0].count, width_of(in[0].lanes[0])),
-              in[0]);
-    else if (starts_with(name, "llvm.mem"))
-        call_memory_function(&called, here);
-    else
-        return call_on_each_lane(&called);
+// clang calls these to copy a structure, and to give an array its first contents.
+static void copy_or_fill(translator *t, const built_in *called, path *here)
+{
+    const node *size = called->in[2].lanes[0];
+    if (!is_constant(size))
+        refuse(t, "a copy that has no fixed size is not supported");
+    copy asked = {called->in[0].lanes[0], NULL, size->number,
+                  alignment_of_argument(called->call, 0), .filler = called->in[1].lanes[0]};
+    if (!starts_with(called->name, "llvm.memset")) {
+        asked.from = called->in[1].lanes[0];
+        asked.alignment = lesser(asked.alignment, alignment_of_argument(called->call, 1));
+    }
+    copy_bytes(t, here, asked);
+}
+
+// vloadn and vstoren need only their lanes to be aligned.
+static value move_vector(translator *t, const built_in *called, path *here)
+{
+    const value *in = called->in;
+    if (starts_with(called->name, "vload")) {
+        unsigned lane_bytes = called->result.width / 8;
+        node *bytes = with_number(MULTIPLY, in[0].lanes[0], (uint64_t)called->count * lane_bytes);
+        return load(t, here, advance(t, in[1].lanes[0], bytes), LLVMTypeOf(called->call),
+                    lane_bytes);
+    }
+    unsigned lane_bytes = called->first.width / 8;
+    node *bytes = with_number(MULTIPLY, in[1].lanes[0], (uint64_t)in[0].count * lane_bytes);
+    store(t, here, advance(t, in[2].lanes[0], bytes), in[0], lane_bytes);
     return (value){0};
+}
+
+// Nothing in the circuit reorders what one work-item does, so a fence has nothing to hold back.
+static bool does_nothing(const built_in *called)
+{
+    const char *const prefixes[] = {"llvm.dbg", "llvm.lifetime", "llvm.assume", NULL};
+    return starts_with_any(called->name, prefixes) || NAMED("mem_fence") ||
+           NAMED("read_mem_fence") || NAMED("write_mem_fence") || NAMED("prefetch");
+}
+
+static bool is_never_supported(const built_in *called)
+{
+    const char *const prefixes[] = {"async_",  "wait_group", "printf",   "vload_",
+                                    "vloada_", "vstore_",    "vstorea_", NULL};
+    return starts_with_any(called->name, prefixes) || strstr(called->name, "image");
+}
+
+static void read_operands(translator *t, built_in *called)
+{
+    LLVMTypeRef type = LLVMTypeOf(called->call);
+    if (LLVMGetTypeKind(type) != LLVMVoidTypeKind) {
+        called->count = lane_count(t, type);
+        called->result = (number_type){lane_width(t, type), is_floating(type), false};
+    }
+    for (unsigned i = 0; i < 3 && i < LLVMGetNumArgOperands(called->call); i++)
+        called->in[i] = operand_of(t, called->call, i);
+    if (called->in[0].count > 0) {
+        called->first.width = called->in[0].lanes[0]->width;
+        called->first.is_float = is_floating(LLVMTypeOf(LLVMGetOperand(called->call, 0)));
+    }
+}
+
+static value dispatch(translator *t, const built_in *called, path *here)
+{
+    const char *name = called->name;
+    if (starts_with(name, "get_"))
+        return scalar(work_item_function(t, name, called->in[0].lanes[0]));
+    if (starts_with(name, "atomic_") || starts_with(name, "atom_"))
+        return scalar(call_atomic(t, name, called->call, called->first.is_signed, here));
+    if (NAMED("any") || NAMED("all"))
+        return any_or_all(called->in[0], NAMED("any") ? OR : AND);
+    if (NAMED("shuffle") || NAMED("shuffle2"))
+        return shuffle_lanes(called, NAMED("shuffle") ? 1 : 2);
+    if (NAMED("dot"))
+        return dot_product(t, called);
+    if (starts_with(name, "vload") || starts_with(name, "vstore"))
+        return move_vector(t, called, here);
+    if (starts_with(name, "llvm.mem"))
+        copy_or_fill(t, called, here);
+    else if (NAMED("barrier"))
+        wait_at_barrier(t);
+    else
+        return call_on_each_lane(t, called);
+    return (value){0};
+}
+
+value call_built_in(translator *t, LLVMValueRef call, const char *symbol, path *here)
+{
+    built_in called = {.call = call};
+    demangle(&called, symbol);
+    if (does_nothing(&called))
+        return (value){0};
+    if (is_never_supported(&called) ||
+        (!starts_with(symbol, "_Z") && !starts_with(symbol, "llvm.")))
+        refuse(t, "'%s' is not supported", called.name);
+    read_operands(t, &called);
+    return dispatch(t, &called, here);
 }

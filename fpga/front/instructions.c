@@ -4,23 +4,24 @@
 
 #include <string.h>
 
-static LLVMOpcode opcode_of(LLVMValueRef operation)
+LLVMOpcode opcode_of(LLVMValueRef operation)
 {
     return LLVMIsAInstruction(operation) ? LLVMGetInstructionOpcode(operation)
                                          : LLVMGetConstOpcode(operation);
 }
 
-static node_id compare(LLVMIntPredicate predicate, node_id a, node_id b)
+static node *compare(translator *t, LLVMIntPredicate predicate, node *a, node *b)
 {
-    if (nodes[a].kind == POINTER || nodes[b].kind == POINTER) {
-        if (nodes[a].kind != nodes[b].kind || nodes[a].number != nodes[b].number)
-            refuse("comparing pointers to different objects is not supported");
-        a = nodes[a].in[0];
-        b = nodes[b].in[0];
-    }
     bool is_signed = predicate == LLVMIntSGT || predicate == LLVMIntSGE ||
                      predicate == LLVMIntSLT || predicate == LLVMIntSLE;
-    drop_common_id(&a, &b, is_signed);
+    if (a->kind == POINTER && b->kind == POINTER && a->in[1] == b->in[1]) {
+        a = a->in[0];
+        b = b->in[0];
+        is_signed = true; // a loop may step to before the start
+    }
+    a = address_of(t, a);
+    b = address_of(t, b);
+    drop_common_term(&a, &b, is_signed);
     switch (predicate) {
     case LLVMIntEQ:
         return binary(EQUAL, a, b);
@@ -40,7 +41,24 @@ static node_id compare(LLVMIntPredicate predicate, node_id a, node_id b)
     }
 }
 
-static node_id compute_lane(LLVMValueRef operation, const node_id in[3], unsigned width)
+// Before version 18, LLVM's C interface shows the "no signed wrap" flag only in the text.
+static bool is_signed_arithmetic(LLVMValueRef operation)
+{
+    char *text = LLVMPrintValueToString(operation);
+    bool has_flag = strstr(text, " nsw ") != NULL;
+    LLVMDisposeMessage(text);
+    return has_flag;
+}
+
+static node *arithmetic(LLVMValueRef operation, operator_kind kind, node *a, node *b)
+{
+    node *result = binary(kind, a, b);
+    if (result->kind == ADD && is_constant(result->in[1]) && !result->may_wrap)
+        result->may_wrap = a->may_wrap || b->may_wrap || !is_signed_arithmetic(operation);
+    return result;
+}
+
+static node *compute_lane(translator *t, LLVMValueRef operation, node *const in[3], unsigned width)
 {
     static const operator_kind plain[] = {
         [LLVMAdd] = ADD,          [LLVMSub] = SUBTRACT,
@@ -51,7 +69,7 @@ static node_id compute_lane(LLVMValueRef operation, const node_id in[3], unsigne
     };
     LLVMOpcode opcode = opcode_of(operation);
     if (opcode < sizeof plain / sizeof *plain && plain[opcode] != CONSTANT)
-        return binary(plain[opcode], in[0], in[1]);
+        return arithmetic(operation, plain[opcode], address_of(t, in[0]), address_of(t, in[1]));
     switch (opcode) {
     case LLVMUDiv:
     case LLVMSDiv:
@@ -62,29 +80,31 @@ static node_id compute_lane(LLVMValueRef operation, const node_id in[3], unsigne
     case LLVMTrunc:
     case LLVMZExt:
     case LLVMSExt:
-        return resize(in[0], width, opcode == LLVMSExt);
-    case LLVMICmp:
-        return compare(LLVMGetICmpPredicate(operation), in[0], in[1]);
-    case LLVMSelect:
-        return choose_word(in[0], in[1], in[2]);
     case LLVMPtrToInt:
+        return resize(address_of(t, in[0]), width, opcode == LLVMSExt);
     case LLVMIntToPtr:
-        refuse("using a pointer as a number is not supported");
+        return as_pointer(t, in[0]);
+    case LLVMICmp:
+        return compare(t, LLVMGetICmpPredicate(operation), in[0], in[1]);
+    case LLVMSelect:
+        return choose_word(t, in[0], in[1], in[2]);
     default:
-        refuse("this instruction is not supported: %s", LLVMPrintValueToString(operation));
+        break;
     }
+    node *result = float_instruction(t, operation, in, width);
+    if (!result)
+        refuse(t, "this instruction is not supported: %s", LLVMPrintValueToString(operation));
+    return result;
 }
 
 // The same bits, cut into `count` lanes of `width`, as as_uchar4() does to a uint.
 static value reinterpret(value from, unsigned count, unsigned width)
 {
-    unsigned from_width = width_of(from.lanes[0]);
-    unsigned step = width < from_width ? width : from_width;
+    unsigned from_width = from.lanes[0]->width, step = lesser(width, from_width);
     value result = {count, {0}};
     for (unsigned bit = 0; bit < count * width; bit += step) {
-        node_id part = slice(from.lanes[bit / from_width], bit % from_width, step);
-        unsigned lane = bit / width;
-        result.lanes[lane] = result.lanes[lane] ? join(part, result.lanes[lane]) : part;
+        node *part = slice(from.lanes[bit / from_width], bit % from_width, step);
+        result.lanes[bit / width] = join(part, result.lanes[bit / width]);
     }
     return result;
 }
@@ -100,14 +120,14 @@ static value shuffle(LLVMValueRef operation, const value in[2], unsigned count)
     return result;
 }
 
-static value compute(LLVMValueRef operation)
+static value compute(translator *t, LLVMValueRef operation)
 {
     LLVMTypeRef type = LLVMTypeOf(operation);
-    unsigned width = lane_width(type);
-    value result = {lane_count(type), {0}};
-    value in[3] = {scalar(0), scalar(0), scalar(0)};
+    unsigned width = lane_width(t, type);
+    value result = {lane_count(t, type), {0}};
+    value in[3] = {scalar(NULL), scalar(NULL), scalar(NULL)};
     for (unsigned i = 0; i < 3 && i < (unsigned)LLVMGetNumOperands(operation); i++)
-        in[i] = operand_of(operation, i);
+        in[i] = operand_of(t, operation, i);
 
     switch (opcode_of(operation)) {
     case LLVMBitCast:
@@ -125,56 +145,59 @@ static value compute(LLVMValueRef operation)
         return result;
     default:
         for (unsigned i = 0; i < result.count; i++) {
-            node_id lanes[] = {lane_of(&in[0], i), lane_of(&in[1], i), lane_of(&in[2], i)};
-            result.lanes[i] = compute_lane(operation, lanes, width);
+            node *lanes[] = {lane_of(&in[0], i), lane_of(&in[1], i), lane_of(&in[2], i)};
+            result.lanes[i] = compute_lane(t, operation, lanes, width);
         }
         return result;
     }
 }
 
-static value call(LLVMValueRef instruction, path *here)
+static value call(translator *t, LLVMValueRef instruction, path *here)
 {
     LLVMValueRef callee = LLVMGetCalledValue(instruction);
     if (!LLVMIsAFunction(callee))
-        refuse("this kind of call is not supported");
+        refuse(t, "this kind of call is not supported");
     if (LLVMIsDeclaration(callee))
-        return call_built_in(instruction, name_of(callee), here);
+        return call_built_in(t, instruction, name_of(callee), here);
 
     size_t stack_top = here->size;
-    unsigned by_value = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
     for (unsigned i = 0; i < LLVMCountParams(callee); i++) {
-        value argument = operand_of(instruction, i);
-        LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(callee, i + 1, by_value);
+        value argument = operand_of(t, instruction, i);
+        LLVMTypeRef copied = copied_type(callee, i);
         if (copied) { // a structure, of which the callee gets its own
-            size_t size = size_of(LLVMGetTypeAttributeValue(copied));
-            node_id own = allocate(here, "", size);
-            copy_bytes(here, own, argument.lanes[0], size);
+            size_t size = size_of(t, copied);
+            node *own = allocate(t, here, LLVMGetParam(callee, i), size);
+            copy_bytes(t, here, (copy){own, argument.lanes[0], size, .alignment = 1});
             argument = scalar(own);
         }
-        set_value(LLVMGetParam(callee, i), argument);
+        set_value(t, LLVMGetParam(callee, i), argument);
     }
-    value result = run_function(callee, here);
+    value result = t->library_depth > 0 ? run_library_function(t, callee, here)
+                                        : run_function(t, callee, here);
     here->size = stack_top;
     return result;
 }
 
-value run_instruction(LLVMValueRef instruction, path *here)
+value run_instruction(translator *t, LLVMValueRef instruction, path *here)
 {
-    LLVMTypeRef type = LLVMTypeOf(instruction);
     switch (opcode_of(instruction)) {
     case LLVMAlloca:
         return scalar(
-            allocate(here, name_of(instruction), size_of(LLVMGetAllocatedType(instruction))));
+            allocate(t, here, instruction, size_of(t, LLVMGetAllocatedType(instruction))));
     case LLVMLoad:
-        return load(here, operand_of(instruction, 0).lanes[0], lane_count(type), lane_width(type));
-    case LLVMStore:
-        store(here, operand_of(instruction, 1).lanes[0], operand_of(instruction, 0));
+        return load(t, here, operand_of(t, instruction, 0).lanes[0], LLVMTypeOf(instruction),
+                    LLVMGetAlignment(instruction));
+    case LLVMStore: {
+        value stored = operand_of(t, instruction, 0);
+        store(t, here, operand_of(t, instruction, 1).lanes[0], stored,
+              LLVMGetAlignment(instruction));
         return (value){0};
+    }
     case LLVMGetElementPtr:
-        return scalar(element_address(instruction));
+        return scalar(element_address(t, instruction));
     case LLVMCall:
-        return call(instruction, here);
+        return call(t, instruction, here);
     default:
-        return compute(instruction);
+        return compute(t, instruction);
     }
 }

@@ -1,265 +1,298 @@
-// Pointers, private memory and constant tables. None of it becomes memory in hardware: a store only
-// notes which node a variable now stands for.
+// Loads and stores. Each is cut into pieces that suit its object, and handed to the file for that
+// kind of object: cells.c, ram.c, and for buffers streams.c or bus.c.
 #include "front.h"
 
 #include <string.h>
 
-enum { OFFSET_BITS = 16, MAX_PRIVATE_SIZE = 1 << OFFSET_BITS };
-enum { DEEPEST_SUM = 8 }; // how far spacing_of() looks into an offset
+enum {
+    MOST_BYTES_IN_CELLS = 1024, // a larger array always gets a RAM
+    MOST_CHOICES = 16,          // and so does one whose index can pick among more words than this
+    LARGEST_OBJECT = 4 << 20,
+    LONGEST_COPY = 16 << 10,
+};
 
-static object *objects;
-static size_t object_count, object_capacity;
-
-static node_id pointer_to(size_t target, node_id offset)
+// clang calls a parameter's copy "n.addr", and a local array "kernel.tile".
+static const char *source_name(LLVMValueRef origin)
 {
-    return intern((node){POINTER, POINTER_WIDTH, .in = {offset}, .number = target});
+    if (LLVMIsAPHINode(origin) || strcmp(name_of(origin), "retval") == 0)
+        return ""; // the source has no such variable
+    const char *name = name_of(origin), *dot = strrchr(name, '.');
+    if (LLVMIsAGlobalVariable(origin))
+        return dot ? dot + 1 : name;
+    return dot ? format("%.*s", (int)strcspn(name, "."), name) : name;
 }
 
-node_id new_object(object made)
+static void check_size(translator *t, const object *made)
 {
-    objects = oclab_reserve(objects, &object_capacity, object_count + 1, sizeof *objects);
-    objects[object_count] = made;
-    return pointer_to(object_count++, constant(POINTER_WIDTH, 0));
+    if (made->size > MAX_PRIVATE_SIZE)
+        need_bus(t, "'%s' has more than 64 KiB", made->name);
+    if (made->size > LARGEST_OBJECT)
+        refuse(t, "'%s' has %zu bytes, and the limit is 4 MiB", made->name, made->size);
 }
 
-node_id allocate(path *here, const char *name, size_t size)
+static void list_variable(translator *t, unsigned number)
 {
-    size_t start = here->size;
-    if (size > MAX_PRIVATE_SIZE - start)
-        refuse("there is more than 64 KiB of private memory");
-    here->size += size;
-    here->cells = oclab_reserve(here->cells, &here->capacity, here->size, sizeof(cell));
-    memset(here->cells + start, 0, size * sizeof(cell));
-
-    // A function that is called again gets the same objects again.
-    for (size_t i = 0; i < object_count; i++)
-        if (objects[i].name == name && objects[i].start == start && objects[i].size == size)
-            return pointer_to(i, constant(POINTER_WIDTH, 0));
-    return new_object((object){PRIVATE, name, start, size, NULL});
+    size_t *count = &t->variables.count, start = object_at(t, number)->start;
+    while (*count > 0 && object_at(t, t->variables.at[*count - 1])->start >= start)
+        --*count; // its function has returned
+    APPEND(t->variables, number);
 }
 
-static object target_of(node_id pointer)
+node *allocate(translator *t, path *here, LLVMValueRef origin, size_t size)
 {
-    if (nodes[pointer].kind != POINTER || objects[nodes[pointer].number].kind == UNUSABLE)
-        refuse("a data-dependent address is not supported: this pointer has no one target");
-    return objects[nodes[pointer].number];
+    bool is_large = !is_streamed(t->circuit) && size > MOST_BYTES_IN_CELLS;
+    unsigned number =
+        find_object(t, (object){is_large ? IN_RAM : IN_CELLS, origin, .start = here->size,
+                                .size = size, .is_private = true});
+    object *made = object_at(t, number);
+    if (!made->name)
+        made->name = source_name(origin);
+    check_size(t, made);
+    if (made->kind == IN_CELLS && t->library_depth == 0)
+        list_variable(t, number);
+    if (made->kind == IN_CELLS)
+        add_cells(t, here, size);
+    return start_of(t, number);
 }
 
-node_id advance(node_id pointer, node_id bytes)
+const char *variable_at(const translator *t, size_t place)
 {
-    target_of(pointer);
-    node_id offset = binary(ADD, nodes[pointer].in[0], bytes);
-    return pointer_to(nodes[pointer].number, offset);
+    const char *name = NULL;
+    EACH (each, t->variables)
+        if (object_at(t, *each)->start <= place)
+            name = object_at(t, *each)->name;
+    return name && *name ? name : NULL;
 }
 
-node_id choose_word(node_id condition, node_id if_true, node_id if_false)
+node *global_variable(translator *t, LLVMValueRef variable)
 {
-    node a = nodes[if_true], b = nodes[if_false];
-    if ((a.kind != POINTER && b.kind != POINTER) || is_constant(condition))
-        return choose(condition, if_true, if_false);
-    if (a.kind == b.kind && a.number == b.number)
-        return pointer_to(a.number, choose(condition, a.in[0], b.in[0]));
-    return new_object((object){.kind = UNUSABLE}); // which does no harm unless it is used
-}
+    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == LOCAL_SPACE;
+    object wanted = {is_local ? IN_RAM : TABLE, variable, source_name(variable),
+                     .size = size_of(t, LLVMGlobalGetValueType(variable))};
+    if (is_local)
+        need_bus(t, "it has local memory");
+    else if (!LLVMGetInitializer(variable))
+        refuse(t, "the table '%s' must be defined here", wanted.name);
+    check_size(t, &wanted);
 
-void write_cells(cell *cells, node_id word)
-{
-    for (unsigned byte = 0; byte < width_of(word) / 8; byte++)
-        cells[byte] = (cell){word, byte};
-}
-
-static bool holds_word(const cell *cells, size_t size)
-{
-    for (unsigned byte = 0; byte < size; byte++)
-        if (cells[byte].word != cells[0].word || cells[byte].byte != byte)
-            return false;
-    return cells[0].word && width_of(cells[0].word) == 8 * size;
-}
-
-static node_id read_cells(const cell *cells, size_t size)
-{
-    if (holds_word(cells, size))
-        return cells[0].word;
-    node_id word = 0;
-    for (size_t i = 0; i < size; i++) {
-        if (cells[i].word && nodes[cells[i].word].kind == POINTER)
-            refuse("using a pointer as a number is not supported");
-        node_id byte = cells[i].word ? slice(cells[i].word, 8 * cells[i].byte, 8) : constant(8, 0);
-        word = word ? join(byte, word) : byte;
+    unsigned number = find_object(t, wanted);
+    node *pointer = start_of(t, number);
+    set_value(t, variable, scalar(pointer));
+    if (!is_local) {
+        cell *table = contents_of(t, variable, wanted.size);
+        object_at(t, number)->table = table;
     }
-    return word;
+    return pointer;
 }
 
-// The offsets that an index can reach: first, first + 2^bits, first + 2 * 2^bits and so on. An
-// index into ints reaches every fourth byte, so it needs a quarter of the multiplexers.
-typedef struct {
-    unsigned bits;
-    uint64_t first;
-} spacing;
+// ---- One object
 
-static spacing spacing_of(node_id offset, int depth)
+static bool has_many_choices(const translator *t, const object *accessed, const node *offset)
 {
-    node made = nodes[offset];
-    if (made.kind == CONSTANT)
-        return (spacing){OFFSET_BITS, made.number & ones(OFFSET_BITS)};
-    if (depth > 0 && made.kind == ADD) {
-        spacing a = spacing_of(made.in[0], depth - 1), b = spacing_of(made.in[1], depth - 1);
-        unsigned bits = a.bits < b.bits ? a.bits : b.bits;
-        return (spacing){bits, (a.first + b.first) & ones(bits)};
+    return !is_streamed(t->circuit) && known_low_bits(offset) < WORD_WIDTH &&
+           accessed->size >> known_low_bits(offset) > MOST_CHOICES;
+}
+
+// Whether the access goes through a port. If it shows that an array needs a RAM, we start again.
+static bool needs_port(translator *t, unsigned target, const node *offset)
+{
+    object *accessed = object_at(t, target);
+    if (accessed->kind == IN_CELLS && has_many_choices(t, accessed, offset) &&
+        !is_marked_for_registers(t, accessed)) {
+        LLVMValueRef origin = accessed->origin;
+        EACH (each, t->learnt.objects)
+            if (each->origin == origin)
+                each->kind = IN_RAM;
+        start_again_without_loops(t);
     }
-    if ((made.kind != SHIFT_LEFT && made.kind != MULTIPLY) || !is_constant(made.in[1]))
-        return (spacing){0, 0};
-    uint64_t factor = nodes[made.in[1]].number;
-    uint64_t zeros = made.kind == MULTIPLY ? (uint64_t)__builtin_ctzll(factor) : factor;
-    return (spacing){zeros < OFFSET_BITS ? (unsigned)zeros : OFFSET_BITS, 0};
+    if (accessed->kind == TABLE)
+        return has_many_choices(t, accessed, offset);
+    return accessed->kind == IN_RAM || (accessed->kind == BUFFER && !is_streamed(t->circuit));
 }
 
-static bool lies_outside(object target, node_id offset, size_t size)
+static node *offset_by(node *offset, size_t bytes)
 {
-    return spacing_of(offset, DEEPEST_SUM).first + size > target.size ||
-           (is_constant(offset) && nodes[offset].number > target.size);
+    return with_number(ADD, offset, bytes);
 }
 
-// An unrolled loop may have passes that no data ever reaches, and those may go anywhere.
-static bool is_unreachable(const path *here, object target, node_id offset, size_t size)
+// Bits `first` and up of the lanes, laid end to end.
+static node *bits_of_lanes(translator *t, const value *whole, unsigned first, unsigned width)
 {
-    return !is_constant(here->is_taken) && lies_outside(target, offset, size);
-}
-
-static spacing reachable(object target, node_id offset, size_t size)
-{
-    if (lies_outside(target, offset, size))
-        refuse("this access lies outside '%s'", target.name);
-    return spacing_of(offset, DEEPEST_SUM);
-}
-
-// Where the index depends on data, multiplexers pick among all the words that it can reach.
-static node_id load_word(path *here, node_id pointer, unsigned width)
-{
-    object target = target_of(pointer);
-    node_id offset = nodes[pointer].in[0];
-    if (target.kind == BUFFER)
-        return load_global((unsigned)target.start, offset, width);
-    if (is_unreachable(here, target, offset, width / 8))
-        return constant(width, 0);
-
-    const cell *cells = target.kind == TABLE ? target.table : here->cells + target.start;
-    spacing places = reachable(target, offset, width / 8);
-    size_t count = ((target.size - width / 8 - places.first) >> places.bits) + 1;
-    node_id *options = oclab_allocate(count, sizeof *options);
-    for (size_t i = 0; i < count; i++) {
-        options[i] = read_cells(cells + places.first + (i << places.bits), width / 8);
-        if (count > 1 && nodes[options[i]].kind == POINTER)
-            refuse("a data-dependent address is not supported: this picks among pointers");
+    unsigned lane_bits = whole->lanes[0]->width, step = lesser(lane_bits, width);
+    node *bits = NULL;
+    for (unsigned bit = first; bit < first + width; bit += step) {
+        if (whole->lanes[bit / lane_bits]->kind == POINTER)
+            refuse(t, "keeping a pointer in a buffer or in a large array is not supported");
+        bits = join(slice(whole->lanes[bit / lane_bits], bit % lane_bits, step), bits);
     }
-    node_id word = look_up(options, count, slice(offset, places.bits, POINTER_WIDTH - places.bits));
-    free(options);
-    return word;
+    return bits;
 }
 
-// Each word that the index can reach becomes a choice between the new value and its old one.
-static void store_word(path *here, node_id pointer, node_id word)
+// A port takes a power of two of bytes, at a multiple of that. A load fills in the lanes.
+static void use_port(translator *t, transfer whole, unsigned alignment, value *lanes, bool writes)
 {
-    object target = target_of(pointer);
-    node_id offset = nodes[pointer].in[0];
-    size_t size = width_of(word) / 8;
-    if (!nodes[word].label && *target.name)
-        nodes[word].label = target.name;
-    if (target.kind == BUFFER) {
-        store_global((unsigned)target.start, offset, word, here->is_taken);
-        return;
-    }
-    if (is_unreachable(here, target, offset, size))
-        return;
+    unsigned lane_bits = 8 * whole.size / lanes->count;
+    unsigned known = 1U << lesser(low_zeros(whole.offset), bits_in(BUS_BYTES) - 1);
+    transfer piece = whole;
+    piece.size = lesser(greater(lesser(alignment, BUS_BYTES), known), whole.size & -whole.size);
+    if (piece.size > known)
+        add_fault(
+            t,
+            binary(AND, whole.is_taken,
+                   invert(with_number(EQUAL, slice(whole.offset, 0, bits_in(piece.size) - 1), 0))),
+            format("an address in '%s' is not a multiple of %u", object_at(t, whole.target)->name,
+                   piece.size));
 
-    cell *cells = here->cells + target.start;
-    spacing places = reachable(target, offset, size);
-    for (size_t at = places.first; at + size <= target.size; at += (size_t)1 << places.bits) {
-        node_id is_here = with_number(EQUAL, slice(offset, 0, OFFSET_BITS), at);
-        write_cells(cells + at, equals(is_here, 1)
-                                    ? word
-                                    : choose_word(is_here, word, read_cells(cells + at, size)));
+    for (unsigned first = 0; first < 8 * whole.size; first += 8 * piece.size) {
+        piece.offset = offset_by(whole.offset, first / 8);
+        piece.data = writes ? bits_of_lanes(t, lanes, first, 8 * piece.size) : NULL;
+        bool is_buffer = object_at(t, whole.target)->kind == BUFFER;
+        node *loaded = is_buffer ? transfer_on_bus(t, piece) : transfer_in_ram(t, piece);
+        unsigned step = lesser(lane_bits, 8 * piece.size);
+        for (unsigned bit = 0; !writes && bit < 8 * piece.size; bit += step) {
+            node **lane = &lanes->lanes[(first + bit) / lane_bits];
+            *lane = join(slice(loaded, bit, step), *lane);
+        }
     }
 }
 
-static node_id lane_address(node_id pointer, unsigned lane, unsigned width)
+static value load_from(translator *t, path *here, transfer asked, unsigned count,
+                       unsigned alignment)
 {
-    return advance(pointer, constant(POINTER_WIDTH, lane * width / 8));
-}
-
-// A truth value takes a byte.
-value load(path *here, node_id pointer, unsigned count, unsigned width)
-{
-    unsigned stored_width = (unsigned)oclab_round_up(width, 8);
     value loaded = {count, {0}};
-    for (unsigned i = 0; i < count; i++)
-        loaded.lanes[i] =
-            slice(load_word(here, lane_address(pointer, i, stored_width), stored_width), 0, width);
+    if (needs_port(t, asked.target, asked.offset)) {
+        use_port(t, asked, alignment, &loaded, false);
+        return loaded;
+    }
+    unsigned size = asked.size / count;
+    for (unsigned i = 0; i < count; i++) {
+        const object *read = object_at(t, asked.target);
+        node *offset = offset_by(asked.offset, (size_t)i * size);
+        if (read->kind == BUFFER)
+            loaded.lanes[i] = load_from_stream(t, (unsigned)read->start, offset, 8 * size);
+        else if (read->kind == NOTHING)
+            loaded.lanes[i] = constant(t->logic, 8 * size, 0);
+        else
+            loaded.lanes[i] = load_from_cells(t, here, asked.target, offset, 8 * size);
+    }
     return loaded;
 }
 
-void store(path *here, node_id pointer, value stored)
+static void store_in(translator *t, path *here, transfer asked, node *is_meant, value stored,
+                     unsigned alignment)
 {
-    for (unsigned i = 0; i < stored.count; i++) {
-        unsigned width = (unsigned)oclab_round_up(width_of(stored.lanes[i]), 8);
-        node_id word = resize(stored.lanes[i], width, false);
-        store_word(here, lane_address(pointer, i, width), word);
-    }
-}
-
-void copy_bytes(path *here, node_id to, node_id from, size_t size)
-{
-    object source = target_of(from), target = target_of(to);
-    node_id from_offset = nodes[from].in[0], to_offset = nodes[to].in[0];
-    if (source.kind != BUFFER && target.kind == PRIVATE && is_constant(from_offset) &&
-        is_constant(to_offset)) {
-        const cell *cells = source.kind == TABLE ? source.table : here->cells + source.start;
-        memmove(here->cells + target.start + reachable(target, to_offset, size).first,
-                cells + reachable(source, from_offset, size).first, size * sizeof(cell));
+    if (needs_port(t, asked.target, asked.offset)) {
+        use_port(t, asked, alignment, &stored, true);
         return;
     }
-    for (size_t i = 0; i < size; i++) {
-        node_id distance = constant(POINTER_WIDTH, i);
-        value byte = load(here, advance(from, distance), 1, 8);
-        store(here, advance(to, distance), byte);
+    for (unsigned i = 0; i < stored.count; i++) {
+        const object *written = object_at(t, asked.target);
+        node *word = stored.lanes[i], *offset = offset_by(asked.offset, i * word->width / 8);
+        if (written->kind == BUFFER) {
+            store_in_stream(t, (unsigned)written->start, offset, word, asked.is_taken);
+        } else if (written->kind == IN_CELLS) {
+            if (!equals(is_meant, 1))
+                word = choose_word(t, is_meant, word,
+                                   load_from_cells(t, here, asked.target, offset, word->width));
+            store_in_cells(t, here, asked.target, offset, word);
+        }
     }
 }
 
-path copy_path(const path *original)
+// ---- Any pointer
+
+// A truth value takes a byte.
+static unsigned stored_width(unsigned width)
 {
-    path copy = *original;
-    copy.capacity = copy.size;
-    copy.cells = oclab_allocate(copy.size, sizeof(cell));
-    for (size_t i = 0; i < copy.size; i++)
-        copy.cells[i] = original->cells[i];
-    return copy;
+    return (unsigned)oclab_round_up(width, 8);
 }
 
-// Merges what starts at `ours`: a whole word if both paths have one there, and otherwise one byte.
-// `room` is the number of cells that are left. Returns how many it has dealt with.
-static size_t merge_cells(cell *ours, const cell *theirs, size_t room, node_id takes_theirs)
+static node *points_into(const node *pointer, unsigned target)
 {
-    if (!ours->word)
-        *ours = *theirs;
-    if (!theirs->word || (ours->word == theirs->word && ours->byte == theirs->byte))
-        return 1;
-
-    size_t size = width_of(ours->word) / 8;
-    if (size > room || !holds_word(ours, size) || !holds_word(theirs, size))
-        size = 1;
-    node_id their_word = read_cells(theirs, size);
-    node_id our_word = read_cells(ours, size);
-    write_cells(ours, choose_word(takes_theirs, their_word, our_word));
-    return size;
+    return with_number(EQUAL, pointer->in[1], target);
 }
 
-// Wherever the two paths' memories differ, a multiplexer picks by the way that a work-item came.
-void merge_paths(path *into, path *other)
+static value load_lanes(translator *t, path *here, node *pointer, unsigned count, unsigned width,
+                        unsigned alignment)
 {
-    size_t done = 0;
-    while (done < into->size)
-        done += merge_cells(into->cells + done, other->cells + done, into->size - done,
-                            other->is_taken);
-    into->is_taken = binary(OR, into->is_taken, other->is_taken);
-    free(other->cells);
+    pointer = as_pointer(t, pointer);
+    object pointed = *object_at(t, pointer->source);
+    value loaded = {0};
+    for (unsigned i = 0; i < pointed.target_count; i++) {
+        node *is_meant = points_into(pointer, pointed.targets[i]);
+        transfer asked = {pointed.targets[i], count * stored_width(width) / 8, pointer->in[0],
+                          .is_taken = binary(AND, here->is_taken, is_meant)};
+        value option = load_from(t, here, asked, count, alignment);
+        for (unsigned lane = 0; lane < count && i > 0; lane++)
+            option.lanes[lane] = choose_word(t, is_meant, option.lanes[lane], loaded.lanes[lane]);
+        loaded = option;
+    }
+    for (unsigned lane = 0; lane < loaded.count; lane++)
+        loaded.lanes[lane] = slice(loaded.lanes[lane], 0, width);
+    return loaded;
+}
+
+value load(translator *t, path *here, node *pointer, LLVMTypeRef type, unsigned alignment)
+{
+    return load_lanes(t, here, pointer, lane_count(t, type), lane_width(t, type), alignment);
+}
+
+void store(translator *t, path *here, node *pointer, value stored, unsigned alignment)
+{
+    pointer = as_pointer(t, pointer);
+    object pointed = *object_at(t, pointer->source);
+    unsigned width = stored_width(stored.lanes[0]->width);
+    for (unsigned i = 0; i < stored.count; i++) {
+        stored.lanes[i] = resize(stored.lanes[i], width, false);
+        if (!stored.lanes[i]->label && pointed.name && *pointed.name &&
+            (t->library_depth == 0 || t->is_module))
+            stored.lanes[i]->label = pointed.name;
+    }
+    for (unsigned i = 0; i < pointed.target_count; i++) {
+        node *is_meant = points_into(pointer, pointed.targets[i]);
+        transfer asked = {pointed.targets[i], stored.count * width / 8, pointer->in[0],
+                          .is_taken = binary(AND, here->is_taken, is_meant)};
+        store_in(t, here, asked, is_meant, stored, alignment);
+    }
+}
+
+// ---- Copies
+
+// The cells that a pointer is known to lead to, or NULL.
+static cell *known_cells(const translator *t, const path *here, const node *pointer, size_t size)
+{
+    const object *pointed = object_at(t, pointer->source);
+    const node *offset = pointer->in[0];
+    if (!is_constant(offset) || offset->number > pointed->size ||
+        size > pointed->size - offset->number)
+        return NULL;
+    if (pointed->kind == TABLE)
+        return pointed->table + offset->number;
+    return pointed->kind == IN_CELLS ? here->cells + pointed->start + offset->number : NULL;
+}
+
+void copy_bytes(translator *t, path *here, copy asked)
+{
+    node *to = as_pointer(t, asked.to), *from = asked.from ? as_pointer(t, asked.from) : NULL;
+    cell *target = known_cells(t, here, to, asked.size);
+    const cell *source = from ? known_cells(t, here, from, asked.size) : NULL;
+    if (source && target) { // which keeps pointers whole
+        memmove(target, source, asked.size * sizeof(cell));
+        return;
+    }
+    if (asked.size > LONGEST_COPY && !is_streamed(t->circuit))
+        refuse(t, "setting more than 16 KiB at once is not supported: use a loop");
+
+    // A stream's bytes go singly, since a work-item may need only some of them.
+    unsigned size = lesser(lesser(asked.alignment, 8), (unsigned)(asked.size & -asked.size));
+    size = is_streamed(t->circuit) ? 1 : greater(size, 1);
+    node *word = NULL;
+    for (unsigned i = 0; !from && i < size; i++)
+        word = join(asked.filler, word);
+    for (size_t done = 0; done < asked.size; done += size) {
+        node *distance = constant(t->logic, POINTER_WIDTH, done);
+        if (from)
+            word = load_lanes(t, here, advance(t, from, distance), 1, 8 * size, size).lanes[0];
+        store(t, here, advance(t, to, distance), scalar(word), size);
+    }
 }

@@ -1,97 +1,86 @@
-// The front end's entry: it reads clang's output, finds the kernel, gives each parameter a value
-// and runs the kernel.
-#include "translate.h"
-
+// The front end's entry: it finds the kernel, and runs it until an attempt gets to the end.
 #include "front.h"
+
 #include <llvm-c/BitReader.h>
-#include <string.h>
 
-enum { GLOBAL_SPACE = 1, CONSTANT_SPACE = 2 };
-
-design *circuit;
-LLVMTargetDataRef data_layout;
-
-static bool is_kernel(LLVMValueRef function)
+LLVMModuleRef read_bitcode(const char *file)
 {
-    return function && !LLVMIsDeclaration(function) &&
-           LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+    LLVMMemoryBufferRef bitcode;
+    LLVMModuleRef read;
+    char *message;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(file, &bitcode, &message) ||
+        LLVMParseBitcode2(bitcode, &read))
+        oclab_fail("cannot read clang's output");
+    LLVMDisposeMemoryBuffer(bitcode);
+    return read;
+}
+
+list kernel_names(const compiled_source *code)
+{
+    list names = {0};
+    for (LLVMValueRef each = LLVMGetFirstFunction(code->kernels); each;
+         each = LLVMGetNextFunction(each))
+        if (!LLVMIsDeclaration(each) && LLVMGetFunctionCallConv(each) == LLVMSPIRKERNELCallConv)
+            push(&names, name_of(each));
+    return names;
 }
 
 // The kernel that --kernel names, or else the file's only one.
-static LLVMValueRef find_kernel(LLVMModuleRef module)
+static LLVMValueRef find_kernel(design *circuit, const compiled_source *code)
 {
-    LLVMValueRef kernel = NULL;
-    char *names = oclab_format("%s", "");
-    size_t count = 0;
-    for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each)) {
-        if (!is_kernel(each))
-            continue;
-        char *longer = oclab_format("%s%s%s", names, count > 0 ? ", " : "", name_of(each));
-        free(names);
-        names = longer;
-        kernel = each;
-        count++;
-    }
-    if (count == 0)
+    list names = kernel_names(code);
+    if (names.count == 0)
         oclab_fail("%s has no kernel", oclab_quote(circuit->path).text);
-    if (circuit->kernel) kernel
-        = LLVMGetNamedFunction(module, circuit->kernel);
-    if (!is_kernel(kernel) || (!circuit->kernel && count > 1))
+    if (!circuit->kernel && names.count == 1)
+        circuit->kernel = names.items[0];
+    if (!circuit->kernel || !has_item(names, circuit->kernel))
         oclab_fail("--kernel must name one of the kernels of %s: %s",
-                   oclab_quote(circuit->path).text, names);
-    free(names);
-    return kernel;
+                   oclab_quote(circuit->path).text, joined(names, ", "));
+    return LLVMGetNamedFunction(code->kernels, circuit->kernel);
 }
 
-static value argument_for(LLVMValueRef declared, unsigned index)
+static void run_kernel(translator *t, LLVMValueRef kernel)
 {
-    LLVMTypeRef type = LLVMTypeOf(declared);
-    parameter *made = &circuit->parameters[index];
-    made->name = oclab_format("%s", name_of(declared));
-    made->is_buffer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-    if (made->is_buffer) {
-        unsigned space = LLVMGetPointerAddressSpace(type);
-        if (space != GLOBAL_SPACE && space != CONSTANT_SPACE)
-            refuse("'%s' is %s, which is not supported", made->name,
-                   space ? "local memory" : "a structure");
-        return scalar(new_object((object){BUFFER, made->name, .start = index}));
+    t->instruction = kernel;
+    t->logic->line = LLVMGetDebugLocLine(kernel);
+    describe_parameters(t, kernel);
+    begin_range(t);
+    path whole = {constant(t->logic, 1, 1), new_scrap(t, 0), 0};
+    pass_arguments(t, kernel, &whole);
+    run_function(t, kernel, &whole);
+    t->instruction = kernel;
+    end_range(t);
+}
+
+// Returns false if the attempt has to start again.
+static bool attempt(translator *t, LLVMValueRef kernel)
+{
+    if (setjmp(t->restart) != 0)
+        return false;
+    run_kernel(t, kernel);
+    return !t->is_outdated;
+}
+
+void translate(design *circuit, compiled_source *code)
+{
+    LLVMValueRef kernel = find_kernel(circuit, code);
+    bool must_stream = is_streamed(circuit);
+    if (circuit->interface == ANY_INTERFACE)
+        circuit->interface = WITH_STREAMS;
+
+    translator t = {circuit, code, .layout = LLVMGetModuleDataLayout(code->kernels)};
+    for (bool is_done = false; !is_done;) {
+        free_hardware(circuit);
+        begin_attempt(&t);
+        circuit->logic = t.logic;
+        is_done = attempt(&t, kernel);
+        end_attempt(&t);
+        if (must_stream && !is_streamed(circuit))
+            oclab_fail("%s, so it cannot have streams", circuit->why_not_streamed);
     }
-
-    made->lane_count = lane_count(type);
-    made->lane_width = lane_width(type);
-    made->size = size_of(type);
-    value given = {made->lane_count, {0}};
-    for (unsigned i = 0; i < given.count; i++)
-        given.lanes[i] = intern((node){SETTING, made->lane_width, index,
-                                       .number = i * made->lane_width / 8, .label = made->name});
-    return given;
-}
-
-void translate(design *made, const char *bitcode_path)
-{
-    circuit = made;
-    LLVMMemoryBufferRef bitcode;
-    static LLVMModuleRef module; // the nodes' labels point into it
-    char *message;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(bitcode_path, &bitcode, &message) ||
-        LLVMParseBitcode2(bitcode, &module))
-        oclab_fail("cannot read clang's output");
-    LLVMDisposeMemoryBuffer(bitcode);
-    data_layout = LLVMGetModuleDataLayout(module);
-
-    LLVMValueRef kernel = find_kernel(module);
-    current_instruction = kernel;
-    circuit->kernel = name_of(kernel);
-    circuit->name = identifier_from(circuit->kernel);
-    circuit->parameter_count = LLVMCountParams(kernel);
-    circuit->parameters = oclab_allocate(circuit->parameter_count, sizeof *circuit->parameters);
-    for (unsigned i = 0; i < circuit->parameter_count; i++)
-        set_value(LLVMGetParam(kernel, i), argument_for(LLVMGetParam(kernel, i), i));
-
-    path whole = {.is_taken = constant(1, 1)};
-    run_function(kernel, &whole);
-    free(whole.cells);
-    current_instruction = kernel;
-    if (circuit->outputs.count == 0)
-        refuse("the kernel writes nothing, so there is no circuit to make");
+    if (is_streamed(circuit) && circuit->outputs.count == 0)
+        refuse(&t, "the kernel writes nothing, so there is no circuit to make");
+    note_hints(&t);
+    forget_plan(&t);
+    free(t.variables.at);
 }

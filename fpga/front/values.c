@@ -4,7 +4,7 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <search.h>
-#include <stdarg.h>
+#include <string.h>
 
 #if LLVM_VERSION_MAJOR < 15
 #define LLVMGetAggregateElement(aggregate, i)                                                      \
@@ -12,27 +12,10 @@
                                               : LLVMGetOperand(aggregate, i))
 #endif
 
-enum { LOCAL_SPACE = 3, MAX_TABLE_SIZE = 1 << 16 };
-
 typedef struct {
     LLVMValueRef key;
     value known;
 } binding;
-
-LLVMValueRef current_instruction;
-static void *bindings; // a tree of tsearch()
-
-void refuse(const char *format, ...)
-{
-    char reason[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
-    unsigned length = 0;
-    const char *file = LLVMGetDebugLocFilename(current_instruction, &length);
-    oclab_fail("%.*s:%u: %s", (int)length, file, LLVMGetDebugLocLine(current_instruction), reason);
-}
 
 const char *name_of(LLVMValueRef named)
 {
@@ -40,39 +23,49 @@ const char *name_of(LLVMValueRef named)
     return LLVMGetValueName2(named, &length);
 }
 
-unsigned lane_count(LLVMTypeRef type)
+unsigned lane_count(translator *t, LLVMTypeRef type)
 {
     unsigned count = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
     if (count > MAX_LANES)
-        refuse("a vector of more than 16 elements is not supported");
+        refuse(t, "a vector of more than 16 elements is not supported");
     return count;
 }
 
-unsigned lane_width(LLVMTypeRef type)
+static LLVMTypeRef lane_type(LLVMTypeRef type)
 {
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        type = LLVMGetElementType(type);
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+bool is_floating(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(lane_type(type));
+    return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+unsigned lane_width(translator *t, LLVMTypeRef type)
+{
+    type = lane_type(type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)
-        refuse("floating point is not supported");
     if (kind == LLVMPointerTypeKind)
         return POINTER_WIDTH;
-    if (kind != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) > 64)
-        refuse("the type %s is not supported", LLVMPrintTypeToString(type));
+    if (is_floating(type))
+        return kind == LLVMFloatTypeKind ? 32 : 64;
+    if (kind != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) > WORD_WIDTH)
+        refuse(t, "the type %s is not supported", LLVMPrintTypeToString(type));
     return LLVMGetIntTypeWidth(type);
 }
 
-size_t size_of(LLVMTypeRef type)
+size_t size_of(const translator *t, LLVMTypeRef type)
 {
-    return LLVMABISizeOfType(data_layout, type);
+    return LLVMABISizeOfType(t->layout, type);
 }
 
-value scalar(node_id lane)
+value scalar(node *lane)
 {
     return (value){1, {lane}};
 }
 
-node_id lane_of(const value *vector, unsigned lane)
+node *lane_of(const value *vector, unsigned lane)
 {
     return vector->lanes[vector->count > 1 ? lane : 0];
 }
@@ -85,23 +78,23 @@ static int compare_keys(const void *a, const void *b)
 }
 
 // OpenCL has no recursion, so an instruction has only one value at a time.
-void set_value(LLVMValueRef result, value computed)
+void set_value(translator *t, LLVMValueRef result, value computed)
 {
     binding wanted = {result, computed};
-    binding **found = tsearch(&wanted, &bindings, compare_keys);
+    binding **found = tsearch(&wanted, &t->bindings, compare_keys);
     if (*found == &wanted) // it is new, and the tree must not keep a local variable's address
         *found = oclab_allocate(1, sizeof wanted);
     **found = wanted;
 }
 
-static size_t offset_of_element(LLVMTypeRef type, unsigned index)
+static size_t offset_of_element(const translator *t, LLVMTypeRef type, unsigned index)
 {
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
-        return LLVMOffsetOfElement(data_layout, type, index);
-    return index * size_of(LLVMGetElementType(type));
+        return LLVMOffsetOfElement(t->layout, type, index);
+    return index * size_of(t, LLVMGetElementType(type));
 }
 
-static void write_constant(cell *cells, LLVMValueRef contents)
+static void write_constant(translator *t, cell *cells, LLVMValueRef contents)
 {
     LLVMTypeRef type = LLVMTypeOf(contents);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -111,82 +104,85 @@ static void write_constant(cell *cells, LLVMValueRef contents)
         unsigned count = kind == LLVMArrayTypeKind ? LLVMGetArrayLength(type)
                                                    : LLVMCountStructElementTypes(type);
         for (unsigned i = 0; i < count; i++)
-            write_constant(cells + offset_of_element(type, i),
+            write_constant(t, cells + offset_of_element(t, type, i),
                            LLVMGetAggregateElement(contents, i));
         return;
     }
-    value known = value_of(contents);
+    value known = value_of(t, contents);
     for (unsigned i = 0; i < known.count; i++)
-        write_cells(cells + i * lane_width(type) / 8, known.lanes[i]);
+        write_cells(cells + i * lane_width(t, type) / 8, known.lanes[i]);
 }
 
-static node_id table_for(LLVMValueRef global)
+cell *contents_of(translator *t, LLVMValueRef table, size_t size)
 {
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == LOCAL_SPACE)
-        refuse("local memory is not supported");
-    LLVMValueRef contents = LLVMGetInitializer(global);
-    size_t size = contents ? size_of(LLVMTypeOf(contents)) : 0;
-    if (!contents || size > MAX_TABLE_SIZE)
-        refuse("the table '%s' must be defined here, and be at most 64 KiB", name_of(global));
-    cell *cells = oclab_allocate(size, sizeof *cells);
+    cell *cells = new_scrap(t, size * sizeof *cells);
     for (size_t i = 0; i < size; i++)
-        write_cells(cells + i, constant(8, 0));
-    node_id pointer = new_object((object){TABLE, name_of(global), .size = size, .table = cells});
-    set_value(global, scalar(pointer));
-    write_constant(cells, contents);
-    return pointer;
+        write_cells(cells + i, constant(t->logic, 8, 0));
+    write_constant(t, cells, LLVMGetInitializer(table));
+    return cells;
 }
 
 // LLVM's getelementptr, as in &p[i].member[j]. Its first index steps over whole objects, and each
 // later one goes into a structure or an array.
-node_id element_address(LLVMValueRef gep)
+node *element_address(translator *t, LLVMValueRef gep)
 {
-    node_id pointer = operand_of(gep, 0).lanes[0];
+    node *pointer = operand_of(t, gep, 0).lanes[0];
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(gep); i++) {
-        node_id index = resize(operand_of(gep, i).lanes[0], POINTER_WIDTH, true);
+        node *index = resize(operand_of(t, gep, i).lanes[0], POINTER_WIDTH, true), *bytes;
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned member = (unsigned)nodes[index].number;
-            pointer = advance(pointer, constant(POINTER_WIDTH, offset_of_element(type, member)));
+            unsigned member = (unsigned)index->number;
+            bytes = constant(t->logic, POINTER_WIDTH, offset_of_element(t, type, member));
             type = LLVMStructGetTypeAtIndex(type, member);
         } else {
             if (i > 1)
                 type = LLVMGetElementType(type);
-            pointer = advance(pointer, with_number(MULTIPLY, index, size_of(type)));
+            bytes = with_number(MULTIPLY, index, size_of(t, type));
         }
+        pointer = advance(t, pointer, bytes);
     }
     return pointer;
 }
 
-static value constant_value(LLVMValueRef operand)
+// A float is just its bits to us.
+static uint64_t bits_of(LLVMValueRef number, unsigned width)
+{
+    if (LLVMIsAConstantFP(number))
+        number = LLVMConstBitCast(number, LLVMIntType(width));
+    return LLVMConstIntGetZExtValue(number);
+}
+
+static value constant_value(translator *t, LLVMValueRef operand)
 {
     if (LLVMIsAGlobalVariable(operand))
-        return scalar(table_for(operand));
+        return scalar(global_variable(t, operand));
     if (LLVMIsAConstantExpr(operand))
-        return run_instruction(operand, NULL);
+        return run_instruction(t, operand, NULL);
 
     LLVMTypeRef type = LLVMTypeOf(operand);
-    unsigned width = lane_width(type);
-    bool is_zero = LLVMIsNull(operand) || LLVMIsUndef(operand);
-    value known = {lane_count(type), {0}};
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    unsigned width = lane_width(t, type);
+    value known = {lane_count(t, type), {0}};
     for (unsigned i = 0; i < known.count; i++) {
-        if (is_zero || LLVMGetTypeKind(type) == LLVMIntegerTypeKind)
-            known.lanes[i] = constant(width, is_zero ? 0 : LLVMConstIntGetZExtValue(operand));
-        else if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-            known.lanes[i] = value_of(LLVMGetAggregateElement(operand, i)).lanes[0];
+        if (LLVMIsNull(operand) || LLVMIsUndef(operand))
+            known.lanes[i] = constant(t->logic, width, 0);
+        else if (is_vector)
+            known.lanes[i] = value_of(t, LLVMGetAggregateElement(operand, i)).lanes[0];
+        else if (LLVMIsAConstantInt(operand) || LLVMIsAConstantFP(operand))
+            known.lanes[i] = constant(t->logic, width, bits_of(operand, width));
         else
-            refuse("this kind of constant is not supported");
+            refuse(t, "this kind of constant is not supported");
     }
     return known;
 }
 
-value value_of(LLVMValueRef operand)
+value value_of(translator *t, LLVMValueRef operand)
 {
-    binding **found = tfind(&(binding){.key = operand}, &bindings, compare_keys);
-    return found ? (*found)->known : constant_value(operand);
+    binding **found = tfind(&(binding){.key = operand}, &t->bindings, compare_keys);
+    return found ? (*found)->known : constant_value(t, operand);
 }
 
-value operand_of(LLVMValueRef user, unsigned index)
+value operand_of(translator *t, LLVMValueRef user, unsigned index)
 {
-    return value_of(LLVMGetOperand(user, index));
+    return value_of(t, LLVMGetOperand(user, index));
 }

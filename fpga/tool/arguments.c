@@ -5,8 +5,9 @@
 #include "arguments/assignments.h"
 #include "tools.h"
 #include <string.h>
+#include <unistd.h>
 
-enum { DEFAULT_ITEMS = 1000 };
+enum { PAGE_BYTES = 4096, LARGEST_RANDOM_BUFFER = 64 << 20, LARGEST_RANDOM_BASE = 100 };
 
 static list settings, saves;
 
@@ -22,7 +23,8 @@ static void add_save(void)
 
 const oclab_option data_options[] = {
     {"set", "NAME=DATA",
-     "simulate: an argument's numbers, with commas, or a buffer's raw file (default: random)",
+     "simulate: numbers with commas, a raw file, zeros:N, iota:N, random:N or local:N (default: "
+     "random)",
      .value = &latest_assignment, .action = add_setting},
     {"save", "NAME=FILE", "simulate: write a buffer to FILE, as the hardware left it",
      .value = &latest_assignment, .action = add_save},
@@ -37,13 +39,41 @@ static unsigned parameter_for(const design *circuit, const char *assignment)
     oclab_fail("%s: %s has no such parameter", oclab_quote(assignment).text, circuit->kernel);
 }
 
-static argument read_given(const parameter *declared, const char *data)
+static bool is_set(const design *circuit, unsigned index)
 {
-    if (declared->is_buffer)
-        return read_raw_file(data);
-    value_type type = {TYPE_UNSIGNED, declared->lane_width / 8, declared->lane_count,
-                       declared->size};
-    return read_value(declared->name, data, type);
+    for (size_t i = 0; i < settings.count; i++)
+        if (parameter_for(circuit, settings.items[i]) == index)
+            return true;
+    return false;
+}
+
+static argument read_local(const design *circuit, const parameter *declared, const char *data)
+{
+    const char *prefix = "local:";
+    if (!starts_with(data, prefix))
+        oclab_fail("'%s' is local memory, so it needs local:N", declared->name);
+    long long most = circuit->wanted.local_bytes / (long long)declared->type.size;
+    const char *what = format("the length of %s", declared->name);
+    return (argument){NULL, declared->type.size *
+                                (size_t)oclab_integer(what, data + strlen(prefix), 1, most)};
+}
+
+// A file may end halfway through an element, since a text is often taken in vectors.
+static argument read_given(const design *circuit, const parameter *declared, const char *data,
+                           uint64_t seed)
+{
+    if (declared->passing == IN_LOCAL_MEMORY)
+        return read_local(circuit, declared, data);
+    if (declared->passing == BY_VALUE && declared->type.kind != TYPE_OPAQUE)
+        return read_value(declared->name, data, declared->type);
+    argument given = access(data, F_OK) == 0
+                         ? read_raw_file(data)
+                         : read_elements(declared->name, data, declared->type, seed);
+    if (declared->passing == BY_VALUE && given.size != declared->type.size)
+        oclab_fail("'%s' takes %zu bytes, not %zu", declared->name, declared->type.size,
+                   given.size);
+    given.size = oclab_round_up(given.size, declared->type.size);
+    return given;
 }
 
 // Uniform bytes would hardly ever make an extreme number or a small one. So of every eight
@@ -66,43 +96,131 @@ static void fill_randomly(unsigned char *bytes, size_t size, oclab_random *rando
     }
 }
 
-static void complete(argument *given, const parameter *declared, size_t items, oclab_random *random)
+// Adds random bytes. A loop would soon turn random bits into NaN, so with a bus floats are tame.
+static void lengthen(const design *circuit, argument *given, const parameter *declared, size_t size,
+                     oclab_random *random)
 {
-    // Whole parts, so that what lies between the work-items' writes is compared too.
-    size_t needed = declared->stride * (items - 1) +
-                    (declared->size > declared->stride ? declared->size : declared->stride);
+    argument longer = {oclab_allocate(size, 1), size};
+    value_type type = declared->type;
+    if (given->bytes)
+        memcpy(longer.bytes, given->bytes, given->size);
+    fill_randomly(longer.bytes + given->size, size - given->size, random);
+    for (size_t at = given->size; type.kind == TYPE_FLOAT && !is_streamed(circuit) && at < size;
+         at += type.lane_size)
+        store_lane(type, longer.bytes + at,
+                   oclab_random_between(random, -2000000, 2000000) / 999983.0);
+    free(given->bytes);
+    *given = longer;
+}
+
+static bool is_in_a_base(const design *circuit, unsigned index)
+{
+    for (const parameter *buffer = circuit->parameters;
+         buffer < circuit->parameters + circuit->parameter_count; buffer++)
+        for (unsigned i = 0; i < buffer->base.count; i++)
+            if (buffer->base.terms[i].parameter == index)
+                return true;
+    return false;
+}
+
+// A random offset would lie outside any buffer, and a random bound would keep a loop going for
+// days.
+static void make_value(const design *circuit, launch *asked, unsigned index)
+{
+    const parameter *declared = &circuit->parameters[index];
+    argument *made = &asked->arguments[index];
+    value_type type = declared->type;
+    lengthen(circuit, made, declared, type.size, &asked->random);
+    if (is_in_a_base(circuit, index)) {
+        for (size_t lane = 0; lane < type.lanes; lane++)
+            store_lane(type, made->bytes + lane_offset(type, lane),
+                       oclab_random_between(&asked->random, 0, LARGEST_RANDOM_BASE));
+    } else if (!is_streamed(circuit) && type.kind <= TYPE_UNSIGNED && type.lanes == 1 &&
+               type.size >= 4) {
+        store_lane(type, made->bytes, (double)asked->global[0]);
+        printf("There is no --set for %s, so it is %zu, as the range is.\n", declared->name,
+               asked->global[0]);
+    }
+}
+
+// A stream takes whole parts, so that what lies between the work-items' writes is compared too.
+static size_t bytes_needed(const design *circuit, const launch *asked, unsigned index)
+{
+    const parameter *declared = &circuit->parameters[index];
+    if (!is_streamed(circuit))
+        return asked->arguments[index].bytes
+                   ? 1
+                   : oclab_round_up(count_items(asked) * declared->type.size, PAGE_BYTES);
+    long long base = base_of(circuit, asked->arguments, index);
+    size_t part = declared->reach > declared->stride ? declared->reach : declared->stride;
+    return (base > 0 ? (size_t)base : 0) + declared->stride * (asked->global[0] - 1) +
+           (part ? part : 1);
+}
+
+// A buffer that was given gets zeros after it.
+static void complete_buffer(const design *circuit, launch *asked, unsigned index)
+{
+    const parameter *declared = &circuit->parameters[index];
+    argument *given = &asked->arguments[index];
+    size_t needed = bytes_needed(circuit, asked, index), before = given->size;
     if (needed > LARGEST_BUFFER)
         oclab_fail("'%s' would take %zu bytes, and the limit is 1 GiB: ask for fewer --items",
                    declared->name, needed);
-    if (!given->bytes) {
-        *given = (argument){oclab_allocate(needed + 1, 1), needed ? needed : 1};
-        fill_randomly(given->bytes, needed, random);
-    }
-    given->size = given->size > needed ? given->size : needed; // a file's buffer has zeros after it
+    if (needed <= before)
+        return;
+    lengthen(circuit, given, declared, needed, &asked->random);
+    if (before > 0)
+        memset(given->bytes + before, 0, needed - before);
 }
 
-argument *make_arguments(const design *circuit, size_t *items, oclab_random *random)
+bool grow_buffer(const design *circuit, launch *asked, overrun found)
 {
-    argument *arguments = oclab_allocate(circuit->parameter_count, sizeof *arguments);
-    size_t in_files = 0; // the work-items that the longest file has data for
+    if (is_set(circuit, found.parameter) || found.offset < 0 ||
+        found.offset >= LARGEST_RANDOM_BUFFER)
+        return false;
+    lengthen(circuit, &asked->arguments[found.parameter], &circuit->parameters[found.parameter],
+             oclab_round_up((size_t)found.offset + 1, PAGE_BYTES), &asked->random);
+    return true;
+}
+
+// Returns how many work-items the longest of them has data for.
+static size_t read_settings(const design *circuit, launch *asked)
+{
+    size_t items = 0;
     for (size_t i = 0; i < settings.count; i++) {
         unsigned index = parameter_for(circuit, settings.items[i]);
         const parameter *declared = &circuit->parameters[index];
-        free(arguments[index].bytes);
-        arguments[index] = read_given(declared, value_in(settings.items[i]));
-        if (declared->stride > 0) {
-            size_t parts = (arguments[index].size + declared->stride - 1) / declared->stride;
-            in_files = parts > in_files ? parts : in_files;
-        }
+        argument *given = &asked->arguments[index];
+        free(given->bytes);
+        *given = read_given(circuit, declared, value_in(settings.items[i]), asked->random.state);
+        size_t part = is_streamed(circuit) ? declared->stride : declared->type.size;
+        if (is_buffer(declared) && part > 0 && oclab_round_up(given->size, part) / part > items)
+            items = oclab_round_up(given->size, part) / part;
     }
-    for (size_t i = 0; i < saves.count; i++)
-        parameter_for(circuit, saves.items[i]); // a wrong name should fail before the simulation
+    return items;
+}
 
-    if (*items == 0)
-        *items = in_files ? in_files : DEFAULT_ITEMS;
+void make_arguments(const design *circuit, launch *asked)
+{
+    asked->arguments = oclab_allocate(circuit->parameter_count, sizeof(argument));
+    size_t items = read_settings(circuit, asked);
+    for (size_t i = 0; i < saves.count; i++) // a wrong name should fail before the simulation
+        if (circuit->parameters[parameter_for(circuit, saves.items[i])].passing == IN_LOCAL_MEMORY)
+            oclab_fail("%s: local memory cannot be saved", oclab_quote(saves.items[i]).text);
+    if (asked->global[0] == 0 && (is_streamed(circuit) || !circuit->required_group[0]))
+        asked->global[0] = items;
+    complete_range(circuit, asked);
+
+    for (unsigned i = 0; i < circuit->parameter_count; i++) {
+        passing how = circuit->parameters[i].passing;
+        if (how == BY_VALUE && !asked->arguments[i].bytes)
+            make_value(circuit, asked, i);
+        if (how == IN_LOCAL_MEMORY && asked->arguments[i].size == 0)
+            asked->arguments[i].size = circuit->wanted.local_bytes;
+    }
     for (unsigned i = 0; i < circuit->parameter_count; i++)
-        complete(&arguments[i], &circuit->parameters[i], *items, random);
-    return arguments;
+        if (is_buffer(&circuit->parameters[i]))
+            complete_buffer(circuit, asked, i);
 }
 
 void save_arguments(const design *circuit, const argument *arguments)

@@ -2,21 +2,15 @@
 #include "commands.h"
 
 #include "tools.h"
-#include <limits.h>
-#include <oclab/opencl.h>
+#include <math.h>
 #include <string.h>
 
-enum { VERILOG_LIMIT = 1 << 30, LONG_RUN = 1 << 27 };
+enum { VERILOG_LIMIT = 1 << 30, LONG_RUN = 1 << 27, MANY_ITEMS = 1024, MOST_TRIES = 8 };
 
-static const char *items_text, *seed_text = "1", *stalls_text = "0", *waveform, *verilog_path;
+static const char *waveform, *verilog_path;
 static bool after_synthesis;
 
 const oclab_option simulate_options[] = {
-    {"items", "N", "simulate: N work-items (default: enough for the --set files, else 1000)",
-     .value = &items_text},
-    {"seed", "N", "simulate: for random data and stalls (default: 1)", .value = &seed_text},
-    {"stalls", "PERCENT", "simulate: how often each stream holds back (default: 0)",
-     .value = &stalls_text},
     {"waveform", "FILE", "simulate: write a VCD file, for GTKWave", .value = &waveform},
     {"verilog", "FILE", "simulate: use FILE, such as an edited copy of what compile wrote",
      .value = &verilog_path},
@@ -25,100 +19,126 @@ const oclab_option simulate_options[] = {
     {0},
 };
 
-static argument *run_on_opencl(const design *circuit, const argument *arguments, size_t items)
+static const char *verilog_to_run(const design *circuit)
 {
-    oclab_settings settings = oclab_given_settings();
-    settings.tuning = OCLAB_TUNE_FOR_GPU; // so that the source sees the macros that clang gave it
-    settings.without_doubles = true;
-    oclab_runtime cl = oclab_open_with(settings);
-    oclab_source source = {circuit->path, circuit->source, circuit->options, NULL};
-    cl_kernel kernel = oclab_kernel(&cl, &source, circuit->kernel);
-    cl_mem *buffers = oclab_allocate(circuit->parameter_count, sizeof *buffers);
-    for (unsigned i = 0; i < circuit->parameter_count; i++) {
-        cl_int status = CL_SUCCESS;
-        if (circuit->parameters[i].is_buffer)
-            buffers[i] = clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, arguments[i].size,
-                                        arguments[i].bytes, &status);
-        OCLAB_CHECK(status);
-        OCLAB_CHECK(buffers[i] ? clSetKernelArg(kernel, i, sizeof buffers[i], &buffers[i])
-                               : clSetKernelArg(kernel, i, arguments[i].size, arguments[i].bytes));
-    }
-    OCLAB_CHECK(
-        clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &items, &(size_t){1}, 0, NULL, NULL));
-
-    argument *results = oclab_allocate(circuit->parameter_count, sizeof *results);
-    for (unsigned i = 0; i < circuit->parameter_count; i++) {
-        if (!buffers[i])
-            continue;
-        results[i] = (argument){oclab_allocate(arguments[i].size, 1), arguments[i].size};
-        OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, buffers[i], CL_TRUE, 0, results[i].size,
-                                        results[i].bytes, 0, NULL, NULL));
-        OCLAB_CHECK(clReleaseMemObject(buffers[i]));
-    }
-    free(buffers);
-    OCLAB_CHECK(clReleaseKernel(kernel));
-    oclab_close(&cl);
-    return results;
+    const char *text =
+        verilog_path ? keep(oclab_text_load(verilog_path, VERILOG_LIMIT)) : circuit->verilog;
+    if (!after_synthesis)
+        return text;
+    // A bus has caches, which would be millions of gates, so there we stop at words and memories.
+    write_text(work_file("design.v"), text);
+    const char *script =
+        format("read_verilog design.v; synth -flatten -top %s_top %s; "
+               "opt_clean -purge; write_verilog -noattr design.v",
+               circuit->name, is_streamed(circuit) ? "; splitnets" : "-noalumacc -run :fine");
+    run_tool("yosys", "yosys.log", LIST("yosys", "-q", "-p", script));
+    return read_log("design.v");
 }
 
-static void write_design(design *circuit)
+static launch copy_of(const design *circuit, const launch *original)
 {
-    if (verilog_path) {
-        char *text = oclab_text_load(verilog_path, VERILOG_LIMIT);
-        write_file(work_file("design.v"), text, strlen(text));
-        free(text);
-    } else {
-        print_file(work_file("design.v"), print_verilog, circuit);
+    launch made = *original;
+    made.arguments = oclab_allocate(circuit->parameter_count, sizeof(argument));
+    for (unsigned i = 0; i < circuit->parameter_count; i++) {
+        argument given = made.arguments[i] = original->arguments[i];
+        if (given.bytes)
+            made.arguments[i].bytes =
+                memcpy(oclab_allocate(given.size, 1), given.bytes, given.size);
     }
-    if (after_synthesis) {
-        char *script = oclab_format("read_verilog design.v; synth -flatten -top %s_top; splitnets; "
-                                    "opt_clean -purge; write_verilog -noattr design.v",
-                                    circuit->name);
-        run_tool("yosys", "yosys.log", (const char *[]){"yosys", "-q", "-p", script, NULL});
-        free(script);
+    return made;
+}
+
+static void free_arguments(const design *circuit, launch *used)
+{
+    for (unsigned i = 0; i < circuit->parameter_count; i++)
+        free(used->arguments[i].bytes);
+    free(used->arguments);
+}
+
+// Nobody knows beforehand how much of a buffer a kernel on a bus will use. So if a random one turns
+// out too short, we make it longer and run again.
+static outcome run_with_room(model *running, const design *circuit, launch *asked, launch *ran)
+{
+    for (int tries = 1; true; tries++) {
+        *ran = copy_of(circuit, asked);
+        outcome seen = run_launch(running, ran);
+        EACH (found, seen.overruns)
+            if (tries == MOST_TRIES || !grow_buffer(circuit, asked, *found))
+                oclab_fail("%s\nhint: give the kernel the data that it expects, with --set",
+                           describe_overrun(circuit, ran, *found));
+        if (seen.overruns.count == 0)
+            return seen;
+        free_arguments(circuit, ran);
     }
+}
+
+// OpenCL doesn't say which NaN an operation gives.
+static bool are_both_nan(value_type type, argument hardware, argument expected, size_t byte)
+{
+    size_t lane = byte - byte % type.lane_size;
+    return type.kind == TYPE_FLOAT && lane + type.lane_size <= expected.size &&
+           isnan(float_in_lane(type, hardware.bytes + lane)) &&
+           isnan(float_in_lane(type, expected.bytes + lane));
 }
 
 // Returns how many bytes were compared.
 static size_t compare(const parameter *declared, argument hardware, argument expected)
 {
-    for (size_t i = 0; i < expected.size; i++)
-        if (hardware.bytes[i] != expected.bytes[i])
-            oclab_fail("mismatch: byte %zu of '%s' (work-item %zu) is 0x%02X in hardware and "
-                       "0x%02X on OpenCL\nhint: what OpenCL leaves undefined may differ: padding, "
-                       "a division by zero, an unset variable",
-                       i, declared->name, declared->stride ? i / declared->stride : 0,
-                       hardware.bytes[i], expected.bytes[i]);
+    for (size_t i = 0; i < expected.size; i++) {
+        if (hardware.bytes[i] == expected.bytes[i] ||
+            are_both_nan(declared->type, hardware, expected, i))
+            continue;
+        oclab_fail(
+            "mismatch: byte %zu of '%s' (%s %zu) is 0x%02X in hardware and 0x%02X on OpenCL\n"
+            "hint: what OpenCL leaves undefined may differ: padding, a division by zero, an "
+            "unset variable, a race",
+            i, declared->name, declared->stride ? "work-item" : "element",
+            i / (declared->stride ? declared->stride : declared->type.size), hardware.bytes[i],
+            expected.bytes[i]);
+    }
     return expected.size;
+}
+
+static void print_time(const design *circuit, const launch *ran, outcome seen)
+{
+    size_t items = count_items(ran);
+    if (is_streamed(circuit))
+        printf("%zu work-items on %u unit%s: %zu cycles, latency %zu\n", items, circuit->units,
+               circuit->units == 1 ? "" : "s", seen.cycles, seen.latency);
+    else
+        printf("%zu work-item%s: %zu cycles, with a memory latency of %u\n", items,
+               items == 1 ? "" : "s", seen.cycles, ran->latency);
 }
 
 void simulate(design *circuit)
 {
-    size_t items = items_text ? (size_t)oclab_integer("--items", items_text, 1, INT_MAX) : 0;
-    int stalls = (int)oclab_integer("--stalls", stalls_text, 0, 99);
-    oclab_random random = {(uint64_t)oclab_integer("--seed", seed_text, 0, LLONG_MAX)};
-    argument *arguments = make_arguments(circuit, &items, &random);
+    launch asked = asked_launch(), ran;
+    make_arguments(circuit, &asked);
+    oclab_flush();
     if (waveform) // Verilator would not say if it couldn't write there
         write_file(waveform, "", 0);
-    argument *expected = run_on_opencl(circuit, arguments, items);
+    size_t items = count_items(&asked);
+    bool runs_long =
+        is_streamed(circuit) ? items * circuit->register_bits / 32 > LONG_RUN : items > MANY_ITEMS;
+    const char *library = verilate(circuit, verilog_to_run(circuit), waveform != NULL, runs_long);
 
-    write_design(circuit);
-    model *built = model_build(circuit, waveform, items * circuit->register_bits / 32 > LONG_RUN);
-    oclab_progress_start("simulating", items);
-    launch_time time = model_launch(built, arguments, items, stalls, &random);
+    model *running = open_model(circuit, library, waveform);
+    oclab_progress_start("simulating", is_streamed(circuit) ? items : 0);
+    outcome seen = run_with_room(running, circuit, &asked, &ran);
     oclab_progress_stop();
-    model_close(built);
-    save_arguments(circuit, arguments);
+    close_model(running);
+    save_arguments(circuit, ran.arguments);
+    print_time(circuit, &ran, seen);
 
-    printf("%zu work-items on %u unit%s: %zu cycles, latency %zu\n", items, circuit->units,
-           circuit->units == 1 ? "" : "s", time.cycles, time.latency);
+    run_on_opencl(circuit, &asked);
     size_t compared = 0;
-    for (unsigned i = 0; i < circuit->parameter_count; i++) {
-        compared += compare(&circuit->parameters[i], arguments[i], expected[i]);
-        free(arguments[i].bytes);
-        free(expected[i].bytes);
-    }
+    for (unsigned i = 0; i < circuit->parameter_count; i++)
+        if (is_buffer(&circuit->parameters[i]))
+            compared += compare(&circuit->parameters[i], ran.arguments[i], asked.arguments[i]);
+    if (seen.bytes_written == 0)
+        oclab_fail("no work-item wrote anything, so this run proves nothing\n"
+                   "hint: a random argument may have switched them all off: give it with --set");
     printf("All %zu bytes match OpenCL.\n", compared);
-    free(arguments);
-    free(expected);
+    free_arguments(circuit, &asked);
+    free_arguments(circuit, &ran);
 }

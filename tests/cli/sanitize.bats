@@ -51,7 +51,7 @@ sanitized() {
 
 # bats test_tags=slow
 @test "the cluster's API, the preprocessor and the FPGA compiler pass" {
-    sanitized 'cluster|distributed|fpga' 'cluster;fpga' '^unit|^dpp|(API is right|hold) on local|checking|spread: (launches|a random)|hls: (what|wrong|the V)'
+    sanitized 'cluster|distributed|fpga' 'cluster;fpga' '^unit|^dpp|(API is right|hold) on local|checking|spread: (launches|a random)|hls: (what|wrong|the V)|hls_bus: (each|the V)'
 }
 
 @test "clsha1's tests pass" {

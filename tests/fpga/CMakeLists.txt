@@ -1,2 +1,4 @@
-add_executable(random_kernel random_kernel.c)
-target_link_libraries(random_kernel PRIVATE oclab::base)
+foreach(generator random_kernel random_bus_kernel)
+  add_executable(${generator} ${generator}.c expressions.c)
+  target_link_libraries(${generator} PRIVATE oclab::base)
+endforeach()

@@ -1,84 +1,10 @@
 // Usage: random_kernel SEED
 // Prints a random integer kernel that has no undefined behaviour. Odd seeds use vectors.
-#include <oclab/base.h>
+#include "expressions.h"
 
-enum { VARIABLES = 8, TYPES = 8, STATEMENTS = 14 };
+enum { STATEMENTS = 14 };
 
-// Each unsigned type is followed by its signed twin. Variable i has type i.
-static const char *const types[] = {"uchar", "char", "ushort", "short",
-                                    "uint",  "int",  "ulong",  "long"};
-static const char *lanes = "", *first_lane = "";
-static oclab_random generator;
-
-static int below(int limit)
-{
-    return oclab_random_between(&generator, 0, limit - 1);
-}
-
-// In a form, T is the type, U its unsigned twin, V a variable, N a number, and E and F expressions
-// of type T and U.
-static const char *const forms[] = {
-    "F + F",
-    "F - F",
-    "F * F",
-    "E & E",
-    "E | E",
-    "E ^ ~E",
-    "F << F",
-    "E >> E",
-    "F + (U)N",
-    "E / (T)(N % 99 + 1)",
-    "V % (T)((V & (T)63) + (T)1)",
-    "E < E",
-    "E >= E",
-    "E == (T)(N % 3)",
-    "rotate(F, F)",
-    "rotate(F, (U)N)",
-    "min(E, E)",
-    "max(E, E)",
-    "abs(E)",
-    "clz(E)",
-    "popcount(E)",
-    "add_sat(E, E)",
-    "sub_sat(E, E)",
-    "hadd(E, E)",
-    "rhadd(E, E)",
-    "mul_hi(E, E)",
-    "bitselect(E, E, E)",
-    "select(E, E, E)",
-    "clamp(E, (T)3, (T)100)",
-    "E > E ? E : E",
-    "E && E",
-};
-
-// NOLINTBEGIN(misc-no-recursion): the depth falls with each call
-static void print_expression(int type, int depth)
-{
-    if (depth == 0) {
-        printf("convert_%s%s%s(v%d)", types[type], lanes, below(4) ? "" : "_sat", below(VARIABLES));
-        return;
-    }
-    printf("convert_%s%s(", types[type], lanes);
-    for (const char *next = forms[below(sizeof forms / sizeof *forms)]; *next; next++) {
-        if (*next == 'T' || *next == 'U')
-            printf("%s%s", types[*next == 'T' ? type : type & ~1], lanes);
-        else if (*next == 'E' || *next == 'F' || *next == 'V')
-            print_expression(*next == 'F' ? type & ~1 : type, *next == 'V' ? 0 : below(depth));
-        else if (*next == 'N')
-            printf("%d", below(1 << 30));
-        else
-            putchar(*next);
-    }
-    putchar(')');
-}
-
-static void print_condition(const char *keyword)
-{
-    printf("%s ((", keyword);
-    print_expression(below(TYPES), 1);
-    printf(")%s & %d) ", first_lane, 1 << below(3));
-}
-
+// NOLINTNEXTLINE(misc-no-recursion): the depth falls with each call
 static void print_statement(int depth, bool is_in_loop)
 {
     int target = below(VARIABLES), kind = depth > 0 ? below(8) : 7;
@@ -107,7 +33,6 @@ static void print_statement(int depth, bool is_in_loop)
                lanes, target);
     }
 }
-// NOLINTEND(misc-no-recursion)
 
 int main(int argc, char **argv)
 {

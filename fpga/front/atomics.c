@@ -1,0 +1,45 @@
+// An atomic function is a load and a store. Only one work-item at a time is at any place in the
+// circuit, so it is enough that the scheduler keeps the next one's load after this one's store.
+#include "front.h"
+
+#include <string.h>
+
+#define NAMED(text) (strcmp(operation, text) == 0)
+
+// NULL if there is no such operation.
+static node *new_value(const char *operation, node *old, node *const in[3], bool is_signed)
+{
+    static const struct {
+        const char *name;
+        operator_kind kind;
+    } plain[] = {{"add", ADD}, {"sub", SUBTRACT}, {"and", AND}, {"or", OR}, {"xor", XOR}};
+    for (size_t i = 0; i < sizeof plain / sizeof *plain; i++)
+        if (NAMED(plain[i].name))
+            return binary(plain[i].kind, old, in[1]);
+    if (NAMED("inc") || NAMED("dec"))
+        return with_number(NAMED("inc") ? ADD : SUBTRACT, old, 1);
+    if (NAMED("min") || NAMED("max"))
+        return lanewise(operation, (node *[]){old, in[1], NULL}, old->width, is_signed, false);
+    if (NAMED("cmpxchg"))
+        return choose(binary(EQUAL, old, in[1]), in[2], old);
+    return NAMED("xchg") ? in[1] : NULL;
+}
+
+node *call_atomic(translator *t, const char *name, LLVMValueRef call, bool is_signed, path *here)
+{
+    need_bus(t, "it calls '%s'", name);
+    node *in[3] = {0};
+    for (unsigned i = 0; i < 3 && i < LLVMGetNumArgOperands(call); i++)
+        in[i] = operand_of(t, call, i).lanes[0];
+
+    size_t first_access = t->circuit->accesses.count;
+    unsigned size = lane_width(t, LLVMTypeOf(call)) / 8;
+    node *old = load(t, here, in[0], LLVMTypeOf(call), size).lanes[0];
+    node *changed = new_value(strchr(name, '_') + 1, old, in, is_signed);
+    if (!changed)
+        refuse(t, "'%s' is not supported", name);
+    store(t, here, in[0], scalar(changed), size);
+    for (size_t i = first_access; i < t->circuit->accesses.count; i++)
+        t->circuit->accesses.at[i].is_atomic = true;
+    return old;
+}

@@ -1,0 +1,121 @@
+// Finds the pairs of accesses that must keep their order, because one of them writes what the other
+// may touch. Regions run one after another, so only accesses of one region can get out of order.
+#include "design.h"
+
+typedef struct {
+    const node *operation;
+    linear_sum offset;
+    int64_t size;
+    bool has_step; // the offset grows by the same amount in each pass of the loop
+    uint32_t step;
+} reach;
+
+// What a carried value gains in each pass, as `i` does in `i += 4`.
+static bool find_increment(const node *term, uint32_t *increment)
+{
+    if (term->kind != CARRIED || term->width < 32)
+        return false;
+    linear_sum next = as_linear_sum(carried_as(term)->next);
+    *increment = next.constant;
+    return next.count == 1 && next.terms[0].of == term && next.terms[0].factor == 1;
+}
+
+static reach reach_of(const design *circuit, const node *operation)
+{
+    const access_details *details = &circuit->accesses.at[operation->number];
+    reach found = {operation, as_linear_sum(details->offset), details->size, .has_step = true};
+    for (unsigned i = 0; i < found.offset.count; i++) {
+        uint32_t increment = 0;
+        if (found.offset.terms[i].of->region == operation->region)
+            found.has_step &= find_increment(found.offset.terms[i].of, &increment);
+        found.step += found.offset.terms[i].factor * increment;
+    }
+    return found;
+}
+
+static bool have_same_terms(const linear_sum *a, const linear_sum *b)
+{
+    for (unsigned i = 0; i < a->count && a->count == b->count; i++)
+        if (a->terms[i].of != b->terms[i].of || a->terms[i].factor != b->terms[i].factor)
+            return false;
+    return a->count == b->count;
+}
+
+// Whether `to` can touch a byte that `from` touched `distance` passes earlier.
+static bool can_meet(const reach *from, const reach *to, unsigned distance)
+{
+    if (!have_same_terms(&from->offset, &to->offset) || (distance > 0 && !to->has_step))
+        return true;
+    int64_t apart = (int32_t)(to->offset.constant + distance * to->step - from->offset.constant);
+    return apart < from->size && -apart < to->size;
+}
+
+// A host may pass one buffer for two parameters. Then their offsets count from the same place.
+static bool can_be_same_memory(const design *circuit, const node *a, const node *b)
+{
+    const memory *first = &circuit->memories.at[a->source],
+                 *second = &circuit->memories.at[b->source];
+    if (first->kind != BEHIND_BUS || second->kind != BEHIND_BUS)
+        return first == second && first->kind == ON_CHIP;
+    return first == second || (!first->is_apart && !second->is_apart);
+}
+
+// OpenCL promises no order between work-items, so only atomics and a reused array need one.
+static bool orders_passes(const design *circuit, const node *a, const node *b)
+{
+    const loop *around = loop_of(circuit->logic, a->region);
+    if (around->first != around->last)
+        return false;
+    return around->kind == IN_SOURCE || circuit->memories.at[a->source].is_reused ||
+           (circuit->accesses.at[a->number].is_atomic && circuit->accesses.at[b->number].is_atomic);
+}
+
+// The fewest passes after which they can meet, or 0 if they never do. They can only meet while
+// `to` goes past `from`, so we need only try where that begins.
+static unsigned least_distance(const reach *from, const reach *to)
+{
+    if (can_meet(from, to, 1))
+        return 1;
+    int64_t step = (int32_t)to->step,
+            ahead = (int32_t)(from->offset.constant - to->offset.constant);
+    if (step == 0)
+        return 0;
+    int64_t first_touch = (step > 0 ? ahead - to->size : ahead + from->size) / step;
+    for (int64_t distance = first_touch; distance <= first_touch + 1; distance++)
+        if (distance > 1 && distance < MAX_NODES && can_meet(from, to, (unsigned)distance))
+            return (unsigned)distance;
+    return 0;
+}
+
+static void add_dependence(design *circuit, const reach *from, const reach *to, unsigned distance)
+{
+    APPEND(circuit->dependences,
+           (dependence){from->operation->number, to->operation->number, distance});
+}
+
+static void order_pair(design *circuit, const reach *earlier, const reach *later)
+{
+    const node *a = earlier->operation, *b = later->operation;
+    if (a->region != b->region || (a->kind == LOAD && b->kind == LOAD) ||
+        !can_be_same_memory(circuit, a, b))
+        return;
+    bool has_passes = orders_passes(circuit, a, b);
+    if (can_meet(earlier, later, 0))
+        add_dependence(circuit, earlier, later, 0);
+    else if (has_passes && least_distance(earlier, later) > 0)
+        add_dependence(circuit, earlier, later, least_distance(earlier, later));
+    if (has_passes && least_distance(later, earlier) > 0)
+        add_dependence(circuit, later, earlier, least_distance(later, earlier));
+}
+
+void find_dependences(design *circuit)
+{
+    ARRAY(reach) all = {0};
+    EACH (each, circuit->logic->nodes)
+        if ((*each)->is_live && is_access((*each)->kind))
+            APPEND(all, reach_of(circuit, *each));
+    for (size_t later = 0; later < all.count; later++)
+        for (size_t earlier = 0; earlier < later; earlier++)
+            order_pair(circuit, &all.at[earlier], &all.at[later]);
+    free(all.at);
+}

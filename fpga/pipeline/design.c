@@ -1,0 +1,82 @@
+// The steps from the front end's graph to scheduled pipelines.
+#include "design.h"
+
+unsigned add_memory(design *circuit, memory added)
+{
+    APPEND(circuit->memories, added);
+    return (unsigned)circuit->memories.count - 1;
+}
+
+node *add_access(design *circuit, graph *into, node wanted, access_details details)
+{
+    wanted.number = circuit->accesses.count;
+    wanted.region = into->region;
+    APPEND(circuit->accesses, details);
+    return intern(into, wanted);
+}
+
+// Narrowing comes first, because it cuts wide products into sums that need balancing.
+static graph *improve(graph *logic)
+{
+    find_live_nodes(logic);
+    return balance_chains(narrow_widths(logic));
+}
+
+graph *make_plain_pipeline(graph *logic)
+{
+    logic = improve(logic);
+    schedule_stream(logic);
+    return logic;
+}
+
+static void make_stream_pipeline(design *circuit)
+{
+    EACH (slot, circuit->outputs) {
+        APPEND(circuit->logic->results, slot->value);
+        APPEND(circuit->logic->results, slot->is_written);
+    }
+    find_live_nodes(circuit->logic);
+    lay_out_inputs(circuit);
+    circuit->logic = make_plain_pipeline(circuit->logic);
+    for (size_t i = 0; i < circuit->outputs.count; i++) {
+        circuit->outputs.at[i].value = circuit->logic->results.at[2 * i];
+        circuit->outputs.at[i].is_written = circuit->logic->results.at[2 * i + 1];
+    }
+}
+
+void make_pipelines(design *circuit)
+{
+    if (is_streamed(circuit)) {
+        make_stream_pipeline(circuit);
+        return;
+    }
+    lay_out_registers(circuit);
+    find_live_nodes(circuit->logic);
+    find_dependences(circuit);
+    circuit->logic = store_contexts(circuit, improve(circuit->logic));
+    schedule_regions(circuit);
+}
+
+size_t count_operations(const graph *logic)
+{
+    size_t count = 0;
+    EACH (each, logic->nodes)
+        count += (*each)->is_live && (*each)->kind >= LOAD && !is_wiring(*each);
+    return count;
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define EMPTY(array) (free((array).at), (array).at = NULL, (array).count = (array).capacity = 0)
+
+void free_hardware(design *circuit)
+{
+    if (circuit->logic)
+        free_graph(circuit->logic);
+    circuit->logic = NULL;
+    EMPTY(circuit->inputs);
+    EMPTY(circuit->settings);
+    EMPTY(circuit->outputs);
+    EMPTY(circuit->memories);
+    EMPTY(circuit->accesses);
+    EMPTY(circuit->dependences);
+}

@@ -1,0 +1,37 @@
+// What the files of this folder share.
+#ifndef SIMULATION_PINS_H
+#define SIMULATION_PINS_H
+
+#include "model.h"
+
+// A port's bytes, the lowest first.
+typedef unsigned char *pin;
+
+struct model {
+    const design *circuit;
+    pin *pins; // in the order of ports_of()
+    bool (*evaluate)(void);
+    void (*finish)(void);
+};
+
+// model.c
+const char *glue_for(const design *circuit);
+pin find_pin(const model *running, const char *name); // NULL if there is no such port
+void settle(model *running);                          // the inputs do, while the clock is low
+void raise_clock(model *running);
+bool holds_back(launch *asked);
+
+// streams.c and host.c
+outcome run_streams(model *running, launch *asked);
+outcome run_on_bus(model *running, launch *asked);
+
+// global_memory.c. Each clock, it drives its pins, and when they have settled it looks at ours.
+typedef struct global_memory global_memory;
+global_memory *open_memory(model *running, launch *asked, outcome *seen);
+uint64_t address_of_buffer(const global_memory *slave, unsigned index);
+void drive_memory_pins(global_memory *slave);
+void read_memory_pins(global_memory *slave);
+bool is_at_work(const global_memory *slave);
+void close_memory(global_memory *slave);
+
+#endif
