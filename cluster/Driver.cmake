@@ -13,7 +13,8 @@ target_include_directories(protocol SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(protocol PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(protocol PUBLIC oclab::base m)
 
-file(GLOB sources CONFIGURE_DEPENDS "${here}/dpp/*.c" "${here}/footprint/*.c" "${here}/schedule/*.c")
+file(GLOB sources CONFIGURE_DEPENDS "${here}/dpp/*.c" "${here}/footprint/*.c"
+     "${here}/schedule/*.c")
 list(FILTER sources EXCLUDE REGEX "/main.c$")
 add_library(distribution STATIC ${sources})
 target_include_directories(distribution PUBLIC "${here}/dpp" "${here}/footprint" "${here}/schedule")

@@ -45,11 +45,13 @@ void print_summary(FILE *out, design *circuit)
     size_t operations = count_operations(logic);
     if (is_streamed(circuit)) {
         unsigned stages = logic->regions.at[0].stage_count;
-        fprintf(out, "%s: %zu operations in %u stage%s, with %zu register bits in a unit\n",
-                circuit->kernel, operations, stages, plural(stages), circuit->register_bits);
+        fprintf(out, "%s: %zu operation%s in %u stage%s, with %zu register bits in a unit\n",
+                circuit->kernel, operations, plural(operations), stages, plural(stages),
+                circuit->register_bits);
     } else {
-        fprintf(out, "%s: %zu operations on a bus, with %zu register bits and %zu bits of RAM\n",
-                circuit->kernel, operations, circuit->register_bits, ram_bits(circuit));
+        fprintf(out, "%s: %zu operation%s on a bus, with %zu register bits and %zu bits of RAM\n",
+                circuit->kernel, operations, plural(operations), circuit->register_bits,
+                ram_bits(circuit));
         if (circuit->why_not_streamed)
             fprintf(out, "It cannot have streams: %s.\n", circuit->why_not_streamed);
         fputs("Its loops, with the clocks from one pass to the next (II):\n", out);

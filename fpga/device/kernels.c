@@ -141,16 +141,13 @@ static launch launch_from(device *self, const design *circuit, const launch_requ
 }
 
 // Many kernels read past a buffer's end, and then ignore what they got.
-static void judge_overruns(kernel_circuit *kernel, const launch *ran, const outcome *seen)
+static bool may_overrun(const launch *asked, overrun found, void *context)
 {
-    EACH (found, seen->overruns) {
-        const char *what = describe_overrun(&kernel->circuit, ran, *found);
-        if (found->has_written)
-            oclab_fail("%s", what);
-        if (!kernel->has_overrun)
-            oclab_note("warning: %s, and got zeros", what);
-        kernel->has_overrun = true;
-    }
+    kernel_circuit *kernel = context;
+    if (!found.has_written && !kernel->has_overrun)
+        oclab_note("warning: %s, and got zeros", describe_overrun(&kernel->circuit, asked, found));
+    kernel->has_overrun = true;
+    return !found.has_written;
 }
 
 reply launch_kernel(device *self, request *asked)
@@ -161,9 +158,12 @@ reply launch_kernel(device *self, request *asked)
     if (!kernel->running) kernel
         ->running = open_model(circuit, cached_library(circuit), NULL);
     launch ran = launch_from(self, circuit, &asked->launch);
+    ran.may_overrun = may_overrun;
+    ran.context = kernel;
     outcome seen = run_launch(kernel->running, &ran);
     self->timing.random = ran.random;
-    judge_overruns(kernel, &ran, &seen);
+    if (seen.was_stopped)
+        oclab_fail("%s", describe_overrun(circuit, &ran, seen.last));
     add_to_log(format("%s %zu %zu", circuit->kernel, ran.global[0] * ran.global[1] * ran.global[2],
                       seen.cycles));
     pool_release(mark);

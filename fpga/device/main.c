@@ -10,6 +10,7 @@
 
 static device the_device;
 static pid_t service;
+static const char *log_path = "";
 
 device_object *object_numbered(device *self, size_t id)
 {
@@ -28,7 +29,7 @@ void send_reply(const request *asked, reply answer)
 
 void add_to_log(const char *line)
 {
-    int file = open(getenv(LOG_VARIABLE), O_WRONLY | O_APPEND | O_CLOEXEC);
+    int file = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     dprintf(file, "%s\n", line);
     close(file);
 }
@@ -82,7 +83,8 @@ static void read_settings(device *self)
 {
     const char *text = getenv(SETTINGS_VARIABLE);
     list words = split_text(text ? text : "", " ");
-    if (words.count != 6 || !getenv(LOG_VARIABLE))
+    log_path = getenv(LOG_VARIABLE);
+    if (words.count != 6 || !log_path)
         oclab_fail("this is the FPGA's service, which `oclab-hls run` starts");
     unsigned numbers[5];
     for (size_t i = 0; i < 5; i++)
@@ -95,10 +97,9 @@ static void read_settings(device *self)
 }
 
 // So that `oclab-hls run` fails even if its program doesn't look at OpenCL's errors.
-static void note_failure(int status, void *nothing)
+static void note_failure(void)
 {
-    (void)nothing;
-    if (status != EXIT_SUCCESS && getpid() == service)
+    if (getpid() == service)
         add_to_log(FAILURE_LINE);
 }
 
@@ -107,7 +108,7 @@ int main(void)
     oclab_program_name = "oclab-hls";
     read_settings(&the_device);
     service = getpid();
-    on_exit(note_failure, NULL);
+    at_quick_exit(note_failure); // which is how oclab_fail() ends
 
     // The thread that started us blocks all signals, and the application may have files open.
     sigset_t none;

@@ -155,21 +155,33 @@ static bool send_frames(void)
     return has_ended;
 }
 
+static frame *with_tag(frames *among, size_t tag)
+{
+    frame *found = STAILQ_FIRST(among);
+    while (found && found->head.tag != tag)
+        found = STAILQ_NEXT(found, entry);
+    return found;
+}
+
+static void take_out(frames *from, frame *taken)
+{
+    STAILQ_REMOVE(from, taken, frame, entry);
+}
+
 // Ends one transfer whose bytes have come.
 static bool deliver_transfer(void)
 {
     for (frame *wanted = STAILQ_FIRST(&awaited); wanted; wanted = STAILQ_NEXT(wanted, entry)) {
-        for (frame *given = STAILQ_FIRST(&arrived); given; given = STAILQ_NEXT(given, entry)) {
-            if (given->head.tag != wanted->head.tag)
-                continue;
-            STAILQ_REMOVE(&awaited, wanted, frame, entry);
-            STAILQ_REMOVE(&arrived, given, frame, entry);
-            unpack_rows(wanted->first, given->bytes, wanted->shape);
-            wanted->done(wanted->context);
-            free_frame(wanted);
-            free_frame(given);
-            return true;
-        }
+        frame *given = with_tag(&arrived, wanted->head.tag);
+        if (!given)
+            continue;
+        take_out(&awaited, wanted);
+        take_out(&arrived, given);
+        unpack_rows(wanted->first, given->bytes, wanted->shape);
+        wanted->done(wanted->context);
+        free_frame(wanted);
+        free_frame(given);
+        return true;
     }
     return false;
 }

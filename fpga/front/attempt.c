@@ -91,7 +91,7 @@ void begin_attempt(translator *t)
     t->steps = t->loops_met = t->open_loop_count = 0;
     t->item = (position){0};
     t->is_outdated = t->is_in_marked_loop = false;
-    find_object(t, (object){NOTHING}); // so that its number is 0
+    find_object(t, (object){.kind = NOTHING}); // so that its number is 0
     EACH (each, t->learnt.objects) {
         each->table = NULL;
         each->first_memory = 0;

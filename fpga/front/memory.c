@@ -2,6 +2,7 @@
 // kind of object: cells.c, ram.c, and for buffers streams.c or bus.c.
 #include "front.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -11,15 +12,21 @@ enum {
     LONGEST_COPY = 16 << 10,
 };
 
-// clang calls a parameter's copy "n.addr", and a local array "kernel.tile".
-static const char *source_name(LLVMValueRef origin)
+// clang calls a parameter's copy "n.addr", a local array "kernel.tile", and a second `sum` "sum13".
+static const char *source_name(const translator *t, LLVMValueRef origin)
 {
-    if (LLVMIsAPHINode(origin) || strcmp(name_of(origin), "retval") == 0)
+    const char *given = name_of(origin), *dot = strrchr(given, '.');
+    if (LLVMIsAPHINode(origin) || strcmp(given, "retval") == 0)
         return ""; // the source has no such variable
-    const char *name = name_of(origin), *dot = strrchr(name, '.');
     if (LLVMIsAGlobalVariable(origin))
-        return dot ? dot + 1 : name;
-    return dot ? format("%.*s", (int)strcspn(name, "."), name) : name;
+        return dot ? dot + 1 : given;
+
+    char *name = format("%.*s", (int)strcspn(given, "."), given);
+    const char *source = t->library_depth == 0 ? t->circuit->source : NULL;
+    for (size_t end = strlen(name);
+         source && end > 1 && isdigit((unsigned char)name[end - 1]) && !strstr(source, name); end--)
+        name[end - 1] = '\0';
+    return name;
 }
 
 static void check_size(translator *t, const object *made)
@@ -46,7 +53,7 @@ node *allocate(translator *t, path *here, LLVMValueRef origin, size_t size)
                                 .size = size, .is_private = true});
     object *made = object_at(t, number);
     if (!made->name)
-        made->name = source_name(origin);
+        made->name = source_name(t, origin);
     check_size(t, made);
     if (made->kind == IN_CELLS && t->library_depth == 0)
         list_variable(t, number);
@@ -67,7 +74,7 @@ const char *variable_at(const translator *t, size_t place)
 node *global_variable(translator *t, LLVMValueRef variable)
 {
     bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == LOCAL_SPACE;
-    object wanted = {is_local ? IN_RAM : TABLE, variable, source_name(variable),
+    object wanted = {is_local ? IN_RAM : TABLE, variable, source_name(t, variable),
                      .size = size_of(t, LLVMGlobalGetValueType(variable))};
     if (is_local)
         need_bus(t, "it has local memory");
@@ -131,7 +138,7 @@ static node *bits_of_lanes(translator *t, const value *whole, unsigned first, un
 // A port takes a power of two of bytes, at a multiple of that. A load fills in the lanes.
 static void use_port(translator *t, transfer whole, unsigned alignment, value *lanes, bool writes)
 {
-    unsigned lane_bits = 8 * whole.size / lanes->count;
+    unsigned lane_bits = 8 * whole.size / greater(lanes->count, 1);
     unsigned known = 1U << lesser(low_zeros(whole.offset), bits_in(BUS_BYTES) - 1);
     transfer piece = whole;
     piece.size = lesser(greater(lesser(alignment, BUS_BYTES), known), whole.size & -whole.size);

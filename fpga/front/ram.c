@@ -36,7 +36,7 @@ static void fit_banks(translator *t, object *array, transfer asked)
 
 static size_t rows_of(const object *array)
 {
-    size_t row_bytes = (size_t)array->word_bytes * array->bank_count;
+    size_t row_bytes = greater(array->word_bytes * array->bank_count, 1);
     return oclab_round_up(array->size, row_bytes) / row_bytes;
 }
 

@@ -78,7 +78,8 @@ static line address_in(translator *t, unsigned buffer, const node *offset, unsig
     if (address.stride < 0 || address.stride >= LARGEST_OFFSET ||
         llabs(address.offset) >= LARGEST_OFFSET ||
         (address.stride == 0 && (address.offset < 0 || base.count > 0)))
-        need_bus(t, "an index into '%s' is not stride * id + constant", target->name);
+        need_bus(t, "an index into '%s' is not stride * id + constant, with a stride of 0 or more",
+                 target->name);
     if (address.stride > 0 && target->stride > 0 && (size_t)address.stride != target->stride)
         need_bus(t, "it uses '%s' with two strides, %zu and %lld bytes", target->name,
                  target->stride, (long long)address.stride);

@@ -22,12 +22,12 @@ ulong test_signbit(int width, ulong a)
 
 ulong test_isunordered(int width, ulong a, ulong b)
 {
-    return is_nan(width, a) | is_nan(width, b);
+    return is_nan(width, a) || is_nan(width, b);
 }
 
 ulong test_isequal(int width, ulong a, ulong b)
 {
-    return (a == b & !is_nan(width, a)) | is_zero(width, a | b);
+    return (a == b && !is_nan(width, a)) || is_zero(width, a | b);
 }
 
 // Floats are in the order of their bits, if we flip a positive one's sign and all of a negative
@@ -39,13 +39,28 @@ ulong place_in_order(int width, ulong a)
 
 ulong test_isless(int width, ulong a, ulong b)
 {
-    bool has_order = !test_isunordered(width, a, b) & !is_zero(width, a | b);
-    return has_order & place_in_order(width, a) < place_in_order(width, b);
+    bool has_order = !test_isunordered(width, a, b) && !is_zero(width, a | b);
+    return has_order && place_in_order(width, a) < place_in_order(width, b);
 }
 
 ulong test_isgreater(int width, ulong a, ulong b)
 {
     return test_isless(width, b, a);
+}
+
+ulong test_isnotequal(int width, ulong a, ulong b)
+{
+    return !test_isequal(width, a, b);
+}
+
+ulong test_islessequal(int width, ulong a, ulong b)
+{
+    return test_isless(width, a, b) || test_isequal(width, a, b);
+}
+
+ulong test_isgreaterequal(int width, ulong a, ulong b)
+{
+    return test_islessequal(width, b, a);
 }
 
 ulong built_in_negate(int width, ulong a)
@@ -140,12 +155,12 @@ ulong built_in_round(int width, ulong a)
 
 ulong built_in_fmin(int width, ulong a, ulong b)
 {
-    return test_isless(width, b, a) | is_nan(width, a) ? b : a;
+    return test_isless(width, b, a) || is_nan(width, a) ? b : a;
 }
 
 ulong built_in_fmax(int width, ulong a, ulong b)
 {
-    return test_isless(width, a, b) | is_nan(width, a) ? b : a;
+    return test_isless(width, a, b) || is_nan(width, a) ? b : a;
 }
 
 ulong built_in_min(int width, ulong a, ulong b)

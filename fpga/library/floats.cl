@@ -20,7 +20,7 @@ enum { EXTRA = 4 };
 
 ulong ones(int count)
 {
-    return count >= 64 ? ~0UL : (1UL << count) - 1;
+    return count >= 64 ? ~0UL : (1UL << (count & 63)) - 1;
 }
 
 int fraction_bits(int width)
@@ -30,7 +30,7 @@ int fraction_bits(int width)
 
 int top_exponent(int width)
 {
-    return ones(width - 1 - fraction_bits(width));
+    return (int)ones(width - 1 - fraction_bits(width));
 }
 
 int bias(int width)
@@ -63,9 +63,14 @@ ulong magnitude_of(int width, ulong x)
     return x & ones(width - 1);
 }
 
+ulong with_sign(int width, bool is_negative, ulong magnitude)
+{
+    return (is_negative ? ones(width) ^ ones(width - 1) : 0) | magnitude;
+}
+
 int exponent_field(int width, ulong x)
 {
-    return magnitude_of(width, x) >> fraction_bits(width);
+    return (int)(magnitude_of(width, x) >> fraction_bits(width));
 }
 
 bool is_zero(int width, ulong x)
@@ -85,13 +90,13 @@ bool is_infinite(int width, ulong x)
 
 bool is_nan(int width, ulong x)
 {
-    return !is_finite(width, x) & (x & ones(fraction_bits(width))) != 0;
+    return !is_finite(width, x) && (x & ones(fraction_bits(width))) != 0;
 }
 
 // A subnormal number has the smallest normal one's exponent, but no leading 1.
 int exponent_of(int width, ulong x)
 {
-    return exponent_field(width, x) | exponent_field(width, x) == 0;
+    return exponent_field(width, x) | (exponent_field(width, x) == 0);
 }
 
 ulong significand_of(int width, ulong x)
@@ -105,7 +110,8 @@ ulong significand_of(int width, ulong x)
 // The zeros in front, in a value of `bits` bits that is not 0.
 int leading_zeros(ulong value, int bits)
 {
-    return bits <= 32 ? clz((uint)value << (32 - bits)) & 31 : clz(value << (64 - bits)) & 63;
+    return bits <= 32 ? (int)clz((uint)value << (32 - bits)) & 31
+                      : (int)clz(value << (64 - bits)) & 63;
 }
 
 // The value has `bits` bits, which is less than 64.
@@ -113,7 +119,7 @@ ulong shift_right_sticky(ulong value, int bits, ushort by)
 {
     int most = bits < 32 ? 31 : 63;
     int amount = (by > most ? most : by) & most;
-    return value >> amount | (value & ~(~0UL << amount)) != 0;
+    return value >> amount | ((value & ~(~0UL << amount)) != 0);
 }
 
 // A significand with its leading 1 in place, even for a subnormal number.
@@ -125,7 +131,8 @@ typedef struct {
 normal normalised(int width, ulong x)
 {
     int bits = fraction_bits(width) + 1, zeros = leading_zeros(significand_of(width, x), bits);
-    return (normal){exponent_of(width, x) - zeros, significand_of(width, x) << zeros & ones(bits)};
+    return (normal){(short)(exponent_of(width, x) - zeros),
+                    significand_of(width, x) << zeros & ones(bits)};
 }
 
 // The significand has EXTRA bits. Its leading 1 is added to the exponent's field, so a subnormal
@@ -148,7 +155,7 @@ ulong finished(int width, short exponent, ulong significand)
     int bits = fraction_bits(width) + 1 + EXTRA;
     bool is_low = !(significand >> (bits - 1) & 1);
     significand = (is_low ? significand << 1 : significand) & ones(bits);
-    exponent -= is_low;
+    exponent = (short)(exponent - is_low);
     if (exponent < 1) {
         significand = shift_right_sticky(significand, bits, 1 - exponent);
         exponent = 1;
@@ -174,7 +181,7 @@ ulong sum(int width, int rounding, ulong a, ulong b)
     int shift = min(leading_zeros(total, bits), exponent) & (width - 1);
     ulong magnitude = rounded(width, rounding, (exponent + 1 - shift) & top_exponent(width),
                               total << shift & ones(bits));
-    if (is_nan(width, large) | (is_infinite(width, small) & subtracts))
+    if (is_nan(width, large) || (is_infinite(width, small) && subtracts))
         return not_a_number(width);
     if (!is_finite(width, large))
         magnitude = infinity(width);
@@ -191,14 +198,15 @@ ulong module_multiply(int width, ulong a, ulong b)
     normal x = normalised(width, a), y = normalised(width, b);
     int dropped = fraction_bits(width) + 1 - EXTRA;
     ulong low = x.significand * y.significand;
-    ulong product = low >> dropped | (low & ones(dropped)) != 0;
+    ulong product = low >> dropped | ((low & ones(dropped)) != 0);
     if (width == 64)
         product |= mul_hi(x.significand, y.significand) << (64 - dropped);
-    ulong magnitude = finished(width, x.exponent + y.exponent - (bias(width) - 1), product);
+    ulong magnitude =
+        finished(width, (short)(x.exponent + y.exponent - (bias(width) - 1)), product);
 
-    bool has_zero = is_zero(width, a) | is_zero(width, b);
-    bool has_infinity = is_infinite(width, a) | is_infinite(width, b);
-    if (is_nan(width, a) | is_nan(width, b) | (has_zero & has_infinity))
+    bool has_zero = is_zero(width, a) || is_zero(width, b);
+    bool has_infinity = is_infinite(width, a) || is_infinite(width, b);
+    if (is_nan(width, a) || is_nan(width, b) || (has_zero && has_infinity))
         return not_a_number(width);
     return sign_of(width, a ^ b) | (has_zero ? 0 : has_infinity ? infinity(width) : magnitude);
 }
@@ -215,11 +223,12 @@ ulong module_divide(int width, ulong a, ulong b)
         rest = ((fits ? difference : rest) & ones(bits)) << 1;
         quotient = quotient << 1 | fits;
     }
-    ulong magnitude = finished(width, x.exponent - y.exponent + bias(width), quotient | rest != 0);
+    ulong magnitude =
+        finished(width, (short)(x.exponent - y.exponent + bias(width)), quotient | (rest != 0));
 
-    bool is_tiny = is_zero(width, a) | is_infinite(width, b);
-    bool is_huge = is_infinite(width, a) | is_zero(width, b);
-    if (is_nan(width, a) | is_nan(width, b) | (is_tiny & is_huge))
+    bool is_tiny = is_zero(width, a) || is_infinite(width, b);
+    bool is_huge = is_infinite(width, a) || is_zero(width, b);
+    if (is_nan(width, a) || is_nan(width, b) || (is_tiny && is_huge))
         return not_a_number(width);
     return sign_of(width, a ^ b) | (is_tiny ? 0 : is_huge ? infinity(width) : magnitude);
 }
@@ -230,7 +239,7 @@ ulong module_sqrt(int width, ulong a)
 {
     normal x = normalised(width, a);
     int bits = fraction_bits(width) + 1;
-    short doubled_exponent = x.exponent + bias(width);
+    short doubled_exponent = (short)(x.exponent + bias(width));
     ulong digits = (doubled_exponent & 1 ? x.significand << 1 : x.significand) << (63 - bits);
     ulong root = 0, rest = 0;
     for (int i = 0; i < bits + 1; i++, digits <<= 2) {
@@ -241,11 +250,11 @@ ulong module_sqrt(int width, ulong a)
         root = root << 1 | fits;
     }
     ulong magnitude = rounded(width, TO_NEAREST_EVEN, doubled_exponent >> 1 & bias(width) * 2 + 1,
-                              root << (EXTRA - 1) | rest != 0);
+                              root << (EXTRA - 1) | (rest != 0));
 
-    if (is_nan(width, a) | (sign_of(width, a) != 0 & !is_zero(width, a)))
+    if (is_nan(width, a) || (sign_of(width, a) != 0 && !is_zero(width, a)))
         return not_a_number(width);
-    return is_zero(width, a) | is_infinite(width, a) ? a : magnitude;
+    return is_zero(width, a) || is_infinite(width, a) ? a : magnitude;
 }
 
 // ---- Conversions
@@ -253,7 +262,7 @@ ulong module_sqrt(int width, ulong a)
 ulong module_convert(int width, int to, ulong a)
 {
     normal x = normalised(width, a);
-    short exponent = x.exponent - bias(width) + bias(to);
+    short exponent = (short)(x.exponent - bias(width) + bias(to));
     int gained = fraction_bits(to) - fraction_bits(width);
     ulong magnitude;
     if (gained > 0)
@@ -264,8 +273,8 @@ ulong module_convert(int width, int to, ulong a)
 
     if (is_nan(width, a))
         return not_a_number(to);
-    ulong sign = (ulong)(sign_of(width, a) != 0) << (to - 1);
-    return sign | (is_zero(width, a) ? 0 : is_infinite(width, a) ? infinity(to) : magnitude);
+    magnitude = is_zero(width, a) ? 0 : is_infinite(width, a) ? infinity(to) : magnitude;
+    return with_sign(to, sign_of(width, a) != 0, magnitude);
 }
 
 ulong module_from_integer(int width, int bits, int is_signed, ulong a)
@@ -274,9 +283,9 @@ ulong module_from_integer(int width, int bits, int is_signed, ulong a)
     ulong whole = (is_negative ? -a : a) & ones(bits);
     int zeros = leading_zeros(whole, bits), spare = bits - (fraction_bits(width) + 1 + EXTRA);
     whole = whole << zeros & ones(bits);
-    ulong significand = spare < 0 ? whole << -spare : whole >> spare | (whole & ones(spare)) != 0;
+    ulong significand = spare < 0 ? whole << -spare : whole >> spare | ((whole & ones(spare)) != 0);
     ulong magnitude = rounded(width, TO_NEAREST_EVEN, bias(width) + bits - 1 - zeros, significand);
-    return a == 0 ? 0 : (ulong)is_negative << (width - 1) | magnitude;
+    return a == 0 ? 0 : with_sign(width, is_negative, magnitude);
 }
 
 // It rounds towards zero. What is out of range gives the nearest integer there is, and NaN gives 0.
@@ -288,7 +297,7 @@ ulong module_to_integer(int width, int bits, int is_signed, ulong a)
     ulong whole = on_top >> ((bias(width) + bits - 1 - exponent) & (bits - 1));
     bool is_negative = sign_of(width, a) != 0;
 
-    if (is_nan(width, a) | exponent < bias(width) | (is_negative & !is_signed))
+    if (is_nan(width, a) || exponent < bias(width) || (is_negative && !is_signed))
         return 0;
     if (exponent >= bias(width) + bits - is_signed)
         return is_negative ? 1UL << (bits - 1) & -(ulong)is_signed : ones(bits - is_signed);
@@ -307,7 +316,7 @@ ulong module_round(int width, int rounding, ulong a)
     if (exponent < bias(width)) {
         bool gives_one = rounding == TO_NEAREST_EVEN   ? magnitude > one_half
                          : rounding == TO_NEAREST_AWAY ? magnitude >= one_half
-                                                       : goes_away & magnitude != 0;
+                                                       : goes_away && magnitude != 0;
         return sign | (gives_one ? one(width) : 0);
     }
 
@@ -315,7 +324,7 @@ ulong module_round(int width, int rounding, ulong a)
     bool is_odd = (significand_of(width, a) & (below_point << 1 ^ below_point) & ~1UL) != 0;
     ulong added = goes_away ? below_point : 0;
     if (rounding == TO_NEAREST_EVEN || rounding == TO_NEAREST_AWAY)
-        added = (below_point >> 1) + (rounding == TO_NEAREST_AWAY | is_odd);
+        added = (below_point >> 1) + (rounding == TO_NEAREST_AWAY || is_odd);
     return sign | magnitude_of(width, (magnitude + added) & ~below_point);
 }
 

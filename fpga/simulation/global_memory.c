@@ -93,21 +93,18 @@ static place find_place(const global_memory *slave, uint64_t address)
 
 static bool is_inside(place found, size_t byte)
 {
-    return found.offset >= 0 && (size_t)found.offset + byte < found.size;
+    return found.bytes && found.offset >= 0 && (size_t)found.offset + byte < found.size;
 }
 
 static void note_overrun(global_memory *slave, place found, size_t byte, bool writes)
 {
     overrun latest = {found.parameter, found.offset + (long long)byte, writes};
-    EACH (known, slave->seen->overruns) {
-        if (known->parameter != latest.parameter)
-            continue;
-        if (writes > known->has_written ||
-            (writes == known->has_written && llabs(latest.offset) > llabs(known->offset)))
-            *known = latest;
+    const launch *asked = slave->asked;
+    if (slave->seen->was_stopped ||
+        (asked->may_overrun && asked->may_overrun(asked, latest, asked->context)))
         return;
-    }
-    APPEND(slave->seen->overruns, latest);
+    slave->seen->was_stopped = true;
+    slave->seen->last = latest;
 }
 
 const char *describe_overrun(const design *circuit, const launch *asked, overrun found)

@@ -113,6 +113,13 @@ static void await_idle(host *self)
             oclab_fail("mismatch: the hardware never became idle");
 }
 
+static void acknowledge(host *self)
+{
+    if (is_at_work(self->slave) || !(read_register(self, CONTROL) & AP_DONE))
+        oclab_fail("mismatch: the hardware interrupted before it was done");
+    write_register(self, STATUS, 1);
+}
+
 outcome run_on_bus(model *running, launch *asked)
 {
     outcome seen = {0};
@@ -125,16 +132,16 @@ outcome run_on_bus(model *running, launch *asked)
     write_register(&self, CONTROL, AP_START);
 
     const unsigned char *interrupt = find_pin(running, "interrupt");
-    for (; !*interrupt; seen.cycles++) {
+    for (; !*interrupt && !seen.was_stopped; seen.cycles++) {
         begin_clock(&self);
         end_clock(&self);
     }
-    if (is_at_work(self.slave) || !(read_register(&self, CONTROL) & AP_DONE))
-        oclab_fail("mismatch: the hardware interrupted before it was done");
-    write_register(&self, STATUS, 1);
+    if (seen.was_stopped)
+        reset_model(running);
+    else
+        acknowledge(&self);
     close_memory(self.slave);
     pool_release(mark);
-    keep(seen.overruns.at);
     return seen;
 }
 

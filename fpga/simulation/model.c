@@ -80,6 +80,18 @@ bool holds_back(launch *asked)
            oclab_random_between(&asked->random, 0, 99) < asked->stall_percent;
 }
 
+// One clock of reset, with all the inputs low.
+void reset_model(model *running)
+{
+    const port *ports = ports_of(running->circuit);
+    for (size_t i = 0; ports[i].name; i++)
+        if (!ports[i].is_output)
+            memset(running->pins[i], 0, (ports[i].width + 7) / 8);
+    settle(running);
+    raise_clock(running);
+    *running->pins[1] = true;
+}
+
 model *open_model(const design *circuit, const char *library, const char *waveform)
 {
     const port *ports = ports_of(circuit);
@@ -94,14 +106,7 @@ model *open_model(const design *circuit, const char *library, const char *wavefo
     running->finish = __extension__(void (*)(void)) find_function(loaded, "finish");
     start_function *start = __extension__(start_function *) find_function(loaded, "start");
     start(running->pins, waveform);
-
-    // One clock of reset, with all the inputs low.
-    for (size_t i = 0; i < count; i++)
-        if (!ports[i].is_output)
-            memset(running->pins[i], 0, (ports[i].width + 7) / 8);
-    settle(running);
-    raise_clock(running);
-    *running->pins[1] = true;
+    reset_model(running);
     return running;
 }
 

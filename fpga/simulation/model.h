@@ -18,7 +18,14 @@ const char *cached_library(const design *circuit);
 model *open_model(const design *circuit, const char *library, const char *waveform); // or NULL
 void close_model(model *running);
 
+// An access outside a buffer.
 typedef struct {
+    unsigned parameter;
+    long long offset;
+    bool has_written;
+} overrun;
+
+typedef struct launch {
     argument *arguments; // one for each parameter. The kernel's results go into them
     unsigned dimensions;
     size_t global[3], local[3], offset[3];
@@ -26,19 +33,18 @@ typedef struct {
     int stall_percent; // how often each channel holds back
     unsigned latency;  // of global memory, in clocks
     oclab_random random;
-} launch;
 
-// The furthest that a launch went outside one buffer.
-typedef struct {
-    unsigned parameter;
-    long long offset;
-    bool has_written;
-} overrun;
+    // If there is none, or it says no, the launch stops at an overrun. If it goes on, it reads
+    // zeros.
+    bool (*may_overrun)(const struct launch *asked, overrun found, void *context);
+    void *context;
+} launch;
 
 typedef struct {
     size_t cycles, latency; // from the start, to the end and to a stream's first result
     size_t bytes_written;
-    ARRAY(overrun) overruns; // in the pool
+    bool was_stopped; // at this overrun:
+    overrun last;
 } outcome;
 
 // Fails if the design breaks the rules of its ports.

@@ -19,6 +19,7 @@ const char *glue_for(const design *circuit);
 pin find_pin(const model *running, const char *name); // NULL if there is no such port
 void settle(model *running);                          // the inputs do, while the clock is low
 void raise_clock(model *running);
+void reset_model(model *running);
 bool holds_back(launch *asked);
 
 // streams.c and host.c

@@ -179,7 +179,7 @@ bool grow_buffer(const design *circuit, launch *asked, overrun found)
         found.offset >= LARGEST_RANDOM_BUFFER)
         return false;
     lengthen(circuit, &asked->arguments[found.parameter], &circuit->parameters[found.parameter],
-             oclab_round_up((size_t)found.offset + 1, PAGE_BYTES), &asked->random);
+             oclab_round_up(2 * (size_t)found.offset, PAGE_BYTES), &asked->random);
     return true;
 }
 

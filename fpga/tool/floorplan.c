@@ -8,7 +8,14 @@
 
 // Rows of RAM and multipliers cut an ECP5 85F into bands. The path goes along one, and back along
 // the next.
-enum { BANDS = 8, BAND_PITCH = 12, FIRST_COLUMN = 3, COLUMNS = 120, MOST_IN_A_COLUMN = 3 };
+enum {
+    BANDS = 8,
+    BAND_PITCH = 12,
+    FIRST_ROW = 5,
+    FIRST_COLUMN = 3,
+    COLUMNS = 120,
+    FLIP_FLOPS_IN_A_TILE = 8
+};
 
 // A smaller design fits in a corner, where the path would only stretch it.
 enum { LARGE_REGISTER_BITS = 30000 };
@@ -36,12 +43,14 @@ static int by_stage(const void *left, const void *right)
     return stage_of(a) != stage_of(b) ? (stage_of(a) < stage_of(b) ? -1 : 1) : strverscmp(a, b);
 }
 
+// They all stand in the middle row of their band, since an adder needs a free stretch of a row.
 static const char *place_on_path(size_t rank, size_t count)
 {
     size_t along = rank * BANDS * COLUMNS / count, band = along / COLUMNS, column = along % COLUMNS;
-    size_t first_row = band == 0 ? 3 : band * BAND_PITCH, rows = band == 0 ? 6 : 9; // off its edges
-    return format("X%zu/Y%zu/SLICED.FF1", FIRST_COLUMN + (band % 2 ? COLUMNS - 1 - column : column),
-                  first_row + 5 * rank % rows);
+    size_t in_tile = rank % FLIP_FLOPS_IN_A_TILE;
+    return format("X%zu/Y%zu/SLICE%c.FF%zu",
+                  FIRST_COLUMN + (band % 2 ? COLUMNS - 1 - column : column),
+                  FIRST_ROW + band * BAND_PITCH, (int)('A' + in_tile / 2), in_tile % 2);
 }
 
 const char *floorplan_request(const design *circuit)
@@ -59,7 +68,7 @@ static list read_anchors(void)
             push(&staged, strchr(listed.items[i], '/') + 1); // after the module's name
     if (staged.count > 0)
         qsort((void *)staged.items, staged.count, sizeof *staged.items, by_stage);
-    size_t count = lesser((unsigned)staged.count, BANDS * COLUMNS * MOST_IN_A_COLUMN);
+    size_t count = lesser((unsigned)staged.count, BANDS * COLUMNS * FLIP_FLOPS_IN_A_TILE);
     for (size_t rank = 0; rank < count; rank++)
         push(&anchors, staged.items[rank * staged.count / count]);
     return anchors;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VERILOG_LIMIT = 1 << 30, LONG_RUN = 1 << 27, MANY_ITEMS = 1024, MOST_TRIES = 8 };
+enum { VERILOG_LIMIT = 1 << 30, LONG_RUN = 1 << 27, MANY_ITEMS = 1024 };
 
 static const char *waveform, *verilog_path;
 static bool after_synthesis;
@@ -59,15 +59,14 @@ static void free_arguments(const design *circuit, launch *used)
 // out too short, we make it longer and run again.
 static outcome run_with_room(model *running, const design *circuit, launch *asked, launch *ran)
 {
-    for (int tries = 1; true; tries++) {
+    for (;;) {
         *ran = copy_of(circuit, asked);
         outcome seen = run_launch(running, ran);
-        EACH (found, seen.overruns)
-            if (tries == MOST_TRIES || !grow_buffer(circuit, asked, *found))
-                oclab_fail("%s\nhint: give the kernel the data that it expects, with --set",
-                           describe_overrun(circuit, ran, *found));
-        if (seen.overruns.count == 0)
+        if (!seen.was_stopped)
             return seen;
+        if (!grow_buffer(circuit, asked, seen.last))
+            oclab_fail("%s\nhint: give the kernel the data that it expects, with --set",
+                       describe_overrun(circuit, ran, seen.last));
         free_arguments(circuit, ran);
     }
 }
@@ -91,7 +90,7 @@ static size_t compare(const parameter *declared, argument hardware, argument exp
         oclab_fail(
             "mismatch: byte %zu of '%s' (%s %zu) is 0x%02X in hardware and 0x%02X on OpenCL\n"
             "hint: what OpenCL leaves undefined may differ: padding, a division by zero, an "
-            "unset variable, a race",
+            "unset variable, a race, the bits of a NaN",
             i, declared->name, declared->stride ? "work-item" : "element",
             i / (declared->stride ? declared->stride : declared->type.size), hardware.bytes[i],
             expected.bytes[i]);

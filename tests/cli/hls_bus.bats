@@ -48,6 +48,12 @@ random_kernels_match() {
     matches k.cl --global 64 --local 1
 }
 
+@test "a random buffer grows as far as a search goes, and a given one ends it" {
+    write_kernel 'int k = 300 * id; while (in[k] == 0) k++; out[id] = k;'
+    matches k.cl --items 100
+    fails 1 "of 'in', which has 40 bytes" oclab-hls simulate k.cl --items 1 --set in=zeros:10
+}
+
 @test "a second dimension counts" {
     write_kernel 'int y = get_global_id(1); out[y * 40 + id] = 100 * y + id;'
     matches k.cl --global 40,3 --set out=zeros:120 --save out=values
@@ -62,7 +68,7 @@ random_kernels_match() {
 
 @test "each loop's interval is given, with what limits it" {
     summary 'int s = 0; for (int i = 0; i < n; i++) s += in[i]; out[id] = s;' | grep 'line 5: II 1, [0-9]* stages$'
-    summary 'float s = 0; for (int i = 0; i < n; i++) s += in[i]; out[id] = s;' |
+    summary '{ int s = n; } float s = 0; for (int i = 0; i < n; i++) s += in[i]; out[id] = s;' |
         grep "limited by 's', which each pass needs from the one before"
     summary 'out[id] = in[n * id] + in[id] + in[0];' | grep "II 3, .* 3 reads of 'in', which has one port"
     summary 'for (int i = 1; i < n; i++) out[i] = in[i - 1];' | grep 'they may be one buffer'
@@ -71,17 +77,36 @@ random_kernels_match() {
 }
 
 @test "the vendors' hints are honoured or ignored by name" {
-    matches "$BUS" --kernel hinted --set count=24
+    cat >hinted.cl <<'END'
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) __attribute__((num_compute_units(2)))
+void hinted(global const int *in, global int *out, int count)
+{
+    int window[24] __attribute__((xcl_array_partition(complete, 1)));
+    __attribute__((xcl_loop_tripcount(24, 24)))
+    for (int i = 0; i < count && i < 24; i++)
+        window[i] = in[i];
+#pragma ivdep
+    __attribute__((xcl_pipeline_loop(1)))
+    rows: for (int row = 0; row < 5; row++) {
+        int sum = 0;
+        __attribute__((opencl_unroll_hint))
+        columns: for (int i = 0; i < 24; i++)
+            sum ^= window[i] >> row;
+        out[row] = sum;
+    }
+}
+END
+    matches hinted.cl --set count=24
     grep ', with [0-9]* register bits and 0 bits of RAM' shown
     [ "$(grep -c 'the loop on line .*II 1,' shown)" -eq 2 ]
-    for name in xcl_pipeline_loop xcl_array_partition unroll_hint; do grep -E "bus.cl:[0-9]+: '$name' is honoured" shown; done
+    for name in xcl_pipeline_loop xcl_array_partition unroll_hint; do grep -E "hinted.cl:[0-9]+: '$name' is honoured" shown; done
     for name in xcl_loop_tripcount num_compute_units ivdep; do grep "'$name' is ignored" shown; done
 }
 
 @test "an access outside a buffer or an array stops a simulation" {
     needs verilator
     write_kernel 'int a[40]; a[n] = 5; out[id + in[0]] = a[in[0]];'
-    fails 1 "k wrote to byte 43 of 'out', which has 40 bytes" \
+    fails 1 "k wrote to byte 40 of 'out', which has 40 bytes" \
         oclab-hls simulate k.cl --items 8 --set n=3 --set in=3 --set out=zeros:10
     fails 1 "k, line 5: a write lies outside 'a'" oclab-hls simulate k.cl --items 8 --set n=40 --set in=3
     fails 1 'not a whole number of groups' oclab-hls simulate k.cl --global 8 --local 3

@@ -57,7 +57,7 @@ same() {
     export TMPDIR=$PWD/scratch XDG_CACHE_HOME=$PWD/cache
     write_kernel 'out[id + n] = 1;'
     echo 'kernel void other(global float *x) { *x = log(*x); }' >>k.cl
-    fails 1 "k wrote to byte 19 of 'out', which has 16 bytes" \
+    fails 1 "k wrote to byte 16 of 'out', which has 16 bytes" \
         oclab-hls run -- sh -c 'oclab-run k.cl --name k --set out=zeros:4 --set in=zeros:4 --set n=1; true'
     fails 1 "'log' is not supported" oclab-hls run -- oclab-run k.cl --name other --set x=1
     fails 2 'takes no' oclab-hls run --units 2 -- true

@@ -65,20 +65,3 @@ kernel void oddities(global const int *values, global int *out, global const int
     int sum = (int)(next - values) + find(values, id & 7, id & 15) + given.limit;
     out[id] = sum + counts[id & 3] + (total & 255) + (optional ? *optional & 1 : 7);
 }
-
-// As an FPGA vendor's example would be written.
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) __attribute__((num_compute_units(2))) void
-hinted(global const int *in, global int *out, int count)
-{
-    int window[24] __attribute__((xcl_array_partition(complete, 1)));
-    __attribute__((xcl_loop_tripcount(24, 24))) for (int i = 0; i < count && i < 24; i++)
-        window[i] = in[i];
-#pragma ivdep
-    __attribute__((xcl_pipeline_loop(1))) rows : for (int row = 0; row < 5; row++)
-    {
-        int sum = 0;
-        __attribute__((opencl_unroll_hint)) columns : for (int i = 0; i < 24; i++) sum ^=
-                                                      window[i] >> row;
-        out[row] = sum;
-    }
-}

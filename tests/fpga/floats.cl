@@ -110,7 +110,7 @@ kernel void arithmetic(global const ulong *seeds, global real *reals, global ulo
 #ifdef DOUBLES
     *next++ = (float)b;
 #else
-    *next++ = (double)a * 1.0000001;
+    *next++ = (float)(a * 1.0000001);
 #endif
     integers[2 * id] = id & 1 ? (long)IF_BELOW(0x1p63, b) : (ulong)fabs(IF_BELOW(0x1p64, b));
     integers[2 * id + 1] =
@@ -129,14 +129,15 @@ kernel void built_ins(global const ulong *seeds, global real *reals, global int 
     *next++ = trunc(b);
     *next++ = rint(b);
     *next++ = round(b);
-    *next++ = isnan(a) | isnan(b) ? 0 : fmin(a, b) + 0 * id + fmax(a, 1) + sign(b) + step(a, b);
+    *next++ = isnan(a) | isnan(b) ? 0 : fmin(a, b) + fmax(a, 1) + sign(b) + step(a, b);
     *next++ = copysign(-a, isnan(b) ? 1 : b);
 #ifdef DOUBLES
     *next++ = 0;
 #else
     *next++ = fma(a, b, id & 1 ? -a * b : as_float((uint)given.random));
 #endif
-    integers[2 * id] = isinf(a) | isfinite(a) << 1 | signbit(b) << 2 | isunordered(a, b) << 3;
+    integers[2 * id] = isinf(a) | isfinite(a) << 1 | signbit(b) << 2 | isunordered(a, b) << 3 |
+                       isnotequal(a, b) << 4 | islessequal(a, b) << 5 | isgreaterequal(a, b) << 6;
     integers[2 * id + 1] =
         convert_int_rte(IF_BELOW(0x1p30, b)) + convert_uchar_sat_rtp(isnan(b) ? 0 : b);
 }
