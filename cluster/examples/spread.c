@@ -7,12 +7,10 @@
 enum { SOURCE_LIMIT = 4 << 20 };
 
 // On one device, distributed memory is just global memory.
-static const char one_device_prelude[] = "#ifndef cl_oclab_distributed\n"
-                                         "#define __distributed __global\n"
+static const char one_device_prelude[] = "#define __distributed __global\n"
                                          "#define __reads(range)\n"
-                                         "#define __writes(range)\n"
-                                         "#endif\n"
-                                         "#line 1\n";
+                                         "#define __writes(range)\n";
+enum { PRELUDE_LINES = 3 };
 
 static char *read_kernel_file(const char *path)
 {
@@ -28,12 +26,14 @@ static void build(spread *cl, oclab_source source)
     double start = oclab_now();
     char *users_text = source.text ? NULL : read_kernel_file(source.path);
     const char *parts[] = {one_device_prelude, users_text ? users_text : source.text};
+    cl_uint first = cl->is_cluster ? 1 : 0;
     cl_int status;
-    cl->program = clCreateProgramWithSource(cl->runtime.context, 2, parts, NULL, &status);
+    cl->program = clCreateProgramWithSource(cl->runtime.context, 2 - first, parts + first, NULL, &status);
     OCLAB_CHECK(status);
     status = clBuildProgram(cl->program, 0, NULL, users_text ? "" : "-w", NULL, NULL);
+    oclab_part file = {source.path, cl->is_cluster ? 1 : 1 + PRELUDE_LINES};
     if (status != CL_SUCCESS || users_text)
-        oclab_print_build_log(&cl->runtime, cl->program, &(oclab_part){source.path, 1}, 1);
+        oclab_print_build_log(&cl->runtime, cl->program, &file, 1);
     if (status != CL_SUCCESS)
         oclab_fail("cannot build %s (%s)", oclab_quote(source.path).text, oclab_error_name(status));
     free(users_text);

@@ -36,6 +36,20 @@ static void enqueue_rows(copier *on, layout rows, char *host, size_t host_pitch)
                                     rows.row_pitch, 0, host_pitch, 0, host, 0, NULL, &on->last);
 }
 
+// The last row goes by itself: NVIDIA's driver wants room in the buffer for a whole pitch after the
+// start of each row of a Rect call.
+static void enqueue_rows_apart(copier *on, layout rows, char *host, size_t host_pitch)
+{
+    size_t others = rows.rows - 1;
+    layout last = rows;
+    last.offset += others * rows.row_pitch;
+    last.rows = 1;
+    rows.rows = others;
+    if (others > 0)
+        enqueue_rows(on, rows, host, host_pitch);
+    enqueue_rows(on, last, host + others * host_pitch, host_pitch);
+}
+
 // A Rect call counts its columns from a multiple of the pitch, so rows that cross one go in two.
 static void enqueue_slice(copier *on, layout rows, char *host)
 {
@@ -45,9 +59,9 @@ static void enqueue_slice(copier *on, layout rows, char *host)
         left.width = room;
         right.offset += room;
         right.width -= room;
-        enqueue_rows(on, right, host + room, rows.width);
+        enqueue_rows_apart(on, right, host + room, rows.width);
     }
-    enqueue_rows(on, left, host, rows.width);
+    enqueue_rows_apart(on, left, host, rows.width);
 }
 
 cl_int enqueue_parts(cl_command_queue queue, cl_mem buffer, const transfer_request *end,

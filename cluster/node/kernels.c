@@ -16,15 +16,16 @@ static kernel_limits limits_of(cl_kernel kernel, cl_device_id target)
     return limits;
 }
 
-// A binary need not describe its parameters, but only pointers accept NULL, and only local ones
-// accept any size.
+// A binary need not describe its parameters, but only pointers accept NULL, and a local one accepts
+// nothing else. The size tells nothing: NVIDIA's driver takes NULL for a buffer with any size.
 static parameter_traits probe_parameter(cl_kernel kernel, cl_uint index)
 {
-    if (clSetKernelArg(kernel, index, 3 * sizeof(cl_mem), NULL) == CL_SUCCESS)
+    cl_mem no_buffer = NULL;
+    if (clSetKernelArg(kernel, index, sizeof no_buffer, NULL) != CL_SUCCESS)
+        return (parameter_traits){ARGUMENT_VALUE, false};
+    if (clSetKernelArg(kernel, index, sizeof no_buffer, &no_buffer) != CL_SUCCESS)
         return (parameter_traits){ARGUMENT_LOCAL, false};
-    if (clSetKernelArg(kernel, index, sizeof(cl_mem), NULL) == CL_SUCCESS)
-        return (parameter_traits){ARGUMENT_BUFFER, false};
-    return (parameter_traits){ARGUMENT_VALUE, false};
+    return (parameter_traits){ARGUMENT_BUFFER, false};
 }
 
 static parameter_traits traits_of(cl_kernel kernel, cl_uint index)

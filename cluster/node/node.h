@@ -89,6 +89,10 @@ void make_ready(lane *steps, step *waiting);
 // Calls the handler now, or in its turn if the request is for the device's lane.
 void handle_in_turn(handler *handle, device *target, request *asked);
 
+// build_log.c
+char *log_of(cl_program program, cl_device_id target);
+void renumber_log(char *log, const char *macros); // which went before the source
+
 // programs.c
 handler load_binary, build_program, send_binary;
 

@@ -71,15 +71,6 @@ static void prepare_inputs(build_job *job)
     }
 }
 
-static char *log_of(cl_program program, cl_device_id target)
-{
-    size_t size = 0;
-    clGetProgramBuildInfo(program, target, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *text = oclab_allocate(size + 1, 1);
-    clGetProgramBuildInfo(program, target, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    return text;
-}
-
 static cl_int compile(const build_job *job, const char *options)
 {
     const cl_device_id *target = &job->target->id;
@@ -140,6 +131,8 @@ static void report_build(void *context)
             clReleaseProgram(job->inputs[i]);
 
     char *log = log_of(job->program, job->target->id);
+    if (job->asked.build.source && job->asked.build.macros)
+        renumber_log(log, job->asked.build.macros);
     cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
     if (job->status == CL_SUCCESS)
         type = binary_type_of(job->program, job->target->id);

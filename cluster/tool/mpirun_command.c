@@ -62,6 +62,14 @@ static list slurm_settings(const node_plan *plan, const char *folder)
     return changes;
 }
 
+// Containers often choose the launcher `isolated`, in a file or in the environment. Given another
+// host, it crashes.
+static bool may_be_isolated(void)
+{
+    const char *launcher = getenv("OMPI_MCA_plm");
+    return !launcher || strcmp(launcher, "isolated") == 0;
+}
+
 list mpirun_environment(const node_plan *plan, const char *folder)
 {
     list added = is_in_allocation() ? slurm_settings(plan, folder) : (list){0};
@@ -78,6 +86,8 @@ list mpirun_environment(const node_plan *plan, const char *folder)
         add_default(&added, "OMPI_MCA_osc", "pt2pt");
         if (is_all_local(plan)) // or it asks for ssh, though it has no other host to reach
             add_default(&added, "OMPI_MCA_plm", "isolated");
+        else if (!is_in_allocation() && may_be_isolated())
+            push(&added, "OMPI_MCA_plm=^isolated");
     } else {
         add_default(&added, "OMPI_MCA_osc", "^ucx");
         // It aborts whoever was talking to a node that died. mpirun must hear of the node first.

@@ -280,6 +280,15 @@ unreachable_hosts_are_explained() {
 
 SHARED_FUNCTIONS+=(with_ssh fails_to_start)
 
+isolated_launcher_is_overruled() {
+    OMPI_MCA_plm=isolated oclab-cluster info --hosts host1 | grep host1
+}
+
+# bats test_tags=netns
+@test "other hosts are reached from a container that tells Open MPI to stay on one" {
+    over_tcp 1 isolated_launcher_is_overruled
+}
+
 # bats test_tags=netns
 @test "a host that cannot be reached ends the run, with the reason" {
     needs ssh

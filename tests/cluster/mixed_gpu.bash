@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the distributed examples on a GPU node and two CPU nodes at once, and compares what they give
 # with one CPU device. Then it shares launches between three nodes on the one GPU, and compares with
-# that GPU alone. It needs no test package. Exits 77 without both kinds of device.
+# that GPU alone. If cmocka was there to build them, the tests of the API run on those nodes too.
+# Exits 77 without both kinds of device.
 set -euo pipefail
 build=$(realpath "${1:?Usage: mixed_gpu.bash BUILD-FOLDER}")
 PATH=$build/bin:$PATH
@@ -44,4 +45,15 @@ for command in 'dist-heat --width 2048 --height 1024' 'task2b --encrypt 3' 'clhi
     "${words[@]}" <text >expected
     oclab-cluster run "${options[@]}" -- "${words[@]}" <text | cmp - expected
     echo "same: $command, on the GPU"
+done
+
+if [ ! -e "$build/tests/bin/cluster_spread" ]; then
+    echo "skipped: the tests of the API, which need cmocka"
+    exit
+fi
+for suite in buffers events programs errors relay checking litmus spread; do
+    options=(-n 4)
+    [ "$suite" != spread ] || options+=(--spread --schedule static)
+    oclab-cluster run "${options[@]}" -- "$build/tests/bin/cluster_$suite" &>shown || { cat shown && false; }
+    echo "passed: cluster_$suite, on the GPU"
 done

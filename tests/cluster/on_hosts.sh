@@ -41,7 +41,7 @@ mount --bind /run/hosts /etc/hosts
 ln -s "$self" /run/on_hosts # the agent's path can't have spaces
 
 # Open MPI 4 reads the first line, and 5 the second.
-export OMPI_MCA_plm_rsh_agent='/run/on_hosts --as-ssh' OMPI_MCA_plm_rsh_no_tree_spawn=1
+export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent='/run/on_hosts --as-ssh' OMPI_MCA_plm_rsh_no_tree_spawn=1
 export PRTE_MCA_plm_ssh_agent='/run/on_hosts --as-ssh' PRTE_MCA_plm_ssh_no_tree_spawn=1
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=tcp,self
 export OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0

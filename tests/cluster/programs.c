@@ -8,12 +8,8 @@ static const char reverse_source[] =
     "    values[get_global_id(0)] = shared[3 - get_local_id(0)] + added;\n"
     "}";
 
-static void assert_reverses(cl_program program)
+static void assert_kernel_reverses(cl_kernel kernel)
 {
-    cl_kernel kernel;
-    cl_uint count;
-    OK(clCreateKernelsInProgram(program, 1, &kernel, &count));
-    assert_int_equal(count, 1);
     for (size_t i = 0; i < device_count; i++) {
         cl_mem values = new_buffer(0, 8 * sizeof(int), (int[]){0, 1, 2, 3, 4, 5, 6, 7});
         cl_int added = 10;
@@ -26,6 +22,15 @@ static void assert_reverses(cl_program program)
         clReleaseMemObject(values);
     }
     clReleaseKernel(kernel);
+}
+
+static void assert_reverses(cl_program program)
+{
+    cl_kernel kernel;
+    cl_uint count;
+    OK(clCreateKernelsInProgram(program, 1, &kernel, &count));
+    assert_int_equal(count, 1);
+    assert_kernel_reverses(kernel);
     clReleaseProgram(program);
 }
 
@@ -36,6 +41,14 @@ TEST(a_program_works_from_source_and_from_its_binaries)
     clRetainProgram(program);
     assert_reverses(program);
     assert_reverses(rebuilt_from_binaries(program));
+}
+
+// NVIDIA's driver then describes no parameter of the program, so the node must find them out.
+TEST(a_kernel_works_beside_one_without_parameters)
+{
+    char *source = oclab_format("kernel void idle(void) {}\n%s", reverse_source);
+    assert_kernel_reverses(new_kernel(source, NULL, "reverse"));
+    free(source);
 }
 
 TEST(parts_are_compiled_with_a_header_and_linked)
@@ -138,6 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_program_works_from_source_and_from_its_binaries),
+        cmocka_unit_test(a_kernel_works_beside_one_without_parameters),
         cmocka_unit_test(parts_are_compiled_with_a_header_and_linked),
         cmocka_unit_test(a_failed_build_has_a_log_and_can_be_tried_again),
         cmocka_unit_test(every_kernel_sees_the_macros_of_the_device_that_the_host_is_told_of),
