@@ -28,7 +28,8 @@ static void build(spread *cl, oclab_source source)
     const char *parts[] = {one_device_prelude, users_text ? users_text : source.text};
     cl_uint first = cl->is_cluster ? 1 : 0;
     cl_int status;
-    cl->program = clCreateProgramWithSource(cl->runtime.context, 2 - first, parts + first, NULL, &status);
+    cl->program =
+        clCreateProgramWithSource(cl->runtime.context, 2 - first, parts + first, NULL, &status);
     OCLAB_CHECK(status);
     status = clBuildProgram(cl->program, 0, NULL, users_text ? "" : "-w", NULL, NULL);
     oclab_part file = {source.path, cl->is_cluster ? 1 : 1 + PRELUDE_LINES};

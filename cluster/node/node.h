@@ -65,6 +65,9 @@ cl_mem find_buffer(device *owner, buffer_name name, cl_int *status);
 cl_mem find_view(device *owner, buffer_view view, cl_int *status);
 handler release_object;
 
+// buffer_memory.c
+cl_mem make_buffer(const device *owner, size_t size, cl_int *status);
+
 // watch.c
 typedef void event_callback(void *context, cl_int status, timing took);
 

@@ -63,10 +63,8 @@ cl_command_queue find_queue(device *owner, size_t id, cl_int *status)
 
 cl_mem find_buffer(device *owner, buffer_name name, cl_int *status)
 {
-    if (must_make(owner, name.id, status)) {
-        cl_mem buffer = clCreateBuffer(owner->context, CL_MEM_READ_WRITE, name.size, NULL, status);
-        store_object(owner, name.id, BUFFER, buffer);
-    }
+    if (must_make(owner, name.id, status))
+        store_object(owner, name.id, BUFFER, make_buffer(owner, name.size, status));
     return find_object(owner, name.id);
 }
 
