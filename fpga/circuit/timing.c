@@ -6,7 +6,7 @@ enum {
     REGISTER_TIME = 1500, // out of one register and into the next, with room for a long wire
     GATE_TIME = 400,      // several gates share a look-up table
     MULTIPLEXER_TIME = 900,
-    CARRY_CHAIN_TIME = 1500,
+    CARRY_CHAIN_TIME = 1800,
     CARRY_TIME = 35, // for each bit
     TREE_LEVEL_TIME = 600,
     MULTIPLIER_TIME = 5000,

@@ -91,13 +91,12 @@ static void synthesise(const char *title, const char *script, const resource *re
     oclab_flush();
 }
 
-// The placer is told to leave gaps, and to care more for timing than it would.
+// The placer is told to care more for timing than it would.
 static void route(const design *circuit)
 {
     list command =
         split_text("nextpnr-ecp5 --85k --package CABGA381 --speed 6 --json narrow.json "
-                   "--placer-heap-beta 0.6 --placer-heap-timingweight 30 --placer-heap-critexp 3 "
-                   "--timing-allow-fail --seed 1",
+                   "--placer-heap-timingweight 30 --timing-allow-fail --seed 1",
                    " ");
     push_all(&command, LIST("--freq", format("%u", circuit->wanted.megahertz)));
     bool has_run = try_tool_in(work_folder(), "nextpnr.log", command);

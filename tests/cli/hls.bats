@@ -90,11 +90,11 @@ random_kernels_match() {
 }
 
 # bats test_tags=slow
-@test "the SHA-1 unit is small" {
+@test "16 SHA-1 units fit a Virtex-7 XC7VX690T, with a third of it to spare" {
     needs yosys
     oclab-hls report "${SHA1[@]}" --family xilinx >shown
-    [ "$(figure 'LUTs in all')" -lt 22400 ]
-    [ "$(figure flip-flops)" -lt 24000 ]
+    [ $((16 * $(figure 'LUTs in all'))) -lt $((433200 * 2 / 3)) ]
+    [ $((16 * $(figure flip-flops))) -lt $((866400 * 2 / 3)) ]
 }
 
 # bats test_tags=slow

@@ -41,7 +41,7 @@ same() {
 @test "clsha1 runs" {
     needs clsha1
     for size in 0 55 64 3000; do random_bytes "$size" "$size" >"file$size"; done
-    same clsha1 file*
+    same clsha1 --engine opencl file*
     sha1sum file* | cmp - expected
 }
 
