@@ -11,7 +11,7 @@ enum { FIRST_COLUMN = 3, COLUMNS = 120, FIRST_ROW = 2, LAST_ROW = 93, FLIP_FLOPS
 
 // The path goes down the middle of one band of columns, and up the next. An adder lies along a row,
 // so the stages stack closely.
-enum { BANDS = 5, PATH_MARGIN = 3, ANCHORS_IN_A_STAGE = 24 };
+enum { BANDS = 4, PATH_MARGIN = 3, ANCHORS_IN_A_STAGE = 24 };
 
 // A smaller design fits in a corner, where the path would only stretch it.
 enum { LARGE_REGISTER_BITS = 30000 };
