@@ -13,6 +13,7 @@ OCLAB_NORETURN void run_program(const design *settings, char **command);
 
 // launch.c. What the options say of a launch. Its range is 0 if they leave that to the data.
 launch asked_launch(void);
+uint64_t asked_seed(void);
 void complete_range(const design *circuit, launch *asked);
 size_t count_items(const launch *asked);
 

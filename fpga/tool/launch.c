@@ -12,12 +12,17 @@ const oclab_option launch_options[] = {
      .value = &items},
     {"global", "X[,Y[,Z]]", "simulate: the range, in up to three dimensions", .value = &global},
     {"local", "X[,Y[,Z]]", "simulate: the size of a work-group", .value = &local},
-    {"seed", "N", "simulate, run: for random data and stalls (default: 1)", .value = &seed},
+    {"seed", "N", "for random data and stalls, and for report's placer (default: 1)", .value = &seed},
     {"stalls", "PERCENT", "simulate, run: how often each channel holds back (default: 0)",
      .value = &stalls},
     {"latency", "CLOCKS", "simulate, run: of global memory (default: 32)", .value = &latency},
     {0},
 };
+
+uint64_t asked_seed(void)
+{
+    return (uint64_t)oclab_integer("--seed", seed, 0, LLONG_MAX);
+}
 
 launch asked_launch(void)
 {
@@ -36,7 +41,7 @@ launch asked_launch(void)
     if (latency)
         asked.latency = (unsigned)oclab_integer("--latency", latency, 1, LONGEST_LATENCY);
     asked.stall_percent = (int)oclab_integer("--stalls", stalls, 0, 99);
-    asked.random = (oclab_random){(uint64_t)oclab_integer("--seed", seed, 0, LLONG_MAX)};
+    asked.random = (oclab_random){asked_seed()};
     return asked;
 }
 
