@@ -71,7 +71,7 @@ static void prepare_inputs(build_job *job)
     }
 }
 
-static cl_int compile(const build_job *job, const char *options)
+static cl_int compile_once(const build_job *job, const char *options)
 {
     const cl_device_id *target = &job->target->id;
     cl_uint count = (cl_uint)job->asked.build.input_count;
@@ -79,6 +79,25 @@ static cl_int compile(const build_job *job, const char *options)
         return clBuildProgram(job->program, 1, target, options, NULL, NULL);
     return clCompileProgram(job->program, 1, target, options, count, count ? job->inputs : NULL,
                             count ? job->header_names : NULL, NULL, NULL);
+}
+
+// Nodes often share PoCL's cache, and build one program at the same moment. One then removes the
+// cached file that another is about to read, and that build fails with no error in its log.
+static bool lost_to_cache_race(const build_job *job)
+{
+    char *log = log_of(job->program, job->target->id);
+    bool has_lost = strstr(log, "failed to build the program") && !strcasestr(log, "error");
+    free(log);
+    return has_lost;
+}
+
+static cl_int compile(const build_job *job, const char *options)
+{
+    enum { MOST_TRIES = 4 };
+    cl_int status = compile_once(job, options);
+    for (int tries = 1; tries < MOST_TRIES && status != CL_SUCCESS && lost_to_cache_race(job); tries++)
+        status = compile_once(job, options);
+    return status;
 }
 
 // Knowing which pointers are const saves moving their buffers back and forth. But asked for that,

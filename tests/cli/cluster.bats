@@ -191,3 +191,11 @@ passes_as_guest() {
     cat shown
     [ "$(cut -d' ' -f1 shown)" -gt 100 ]
 }
+
+@test "a node builds a program although another rewrites PoCL's cache meanwhile" {
+    task1a 3 >expected
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:verify_asan_link_order=0 POCL_CACHE_DIR=$PWD/cache \
+        LD_PRELOAD=$BUILD/tests/bin/libcache_rival.so on_nodes 1 task1a 3 >actual
+    [ -e misled ] || skip "the driver is not PoCL"
+    cmp actual expected
+}

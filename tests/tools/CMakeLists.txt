@@ -5,6 +5,8 @@ add_library(no_tmpfile MODULE no_tmpfile.c)
 target_compile_options(no_tmpfile PRIVATE -fno-sanitize=all)
 add_library(signal_at_rename MODULE signal_at_rename.c)
 target_compile_options(signal_at_rename PRIVATE -fno-sanitize=all)
+add_library(cache_rival MODULE cache_rival.c)
+target_compile_options(cache_rival PRIVATE -fno-sanitize=all)
 
 if(TARGET oclab::opencl)
   add_executable(misuse misuse.c)
