@@ -95,7 +95,8 @@ static cl_int compile(const build_job *job, const char *options)
 {
     enum { MOST_TRIES = 4 };
     cl_int status = compile_once(job, options);
-    for (int tries = 1; tries < MOST_TRIES && status != CL_SUCCESS && lost_to_cache_race(job); tries++)
+    for (int tries = 1; tries < MOST_TRIES && status != CL_SUCCESS && lost_to_cache_race(job);
+         tries++)
         status = compile_once(job, options);
     return status;
 }

@@ -94,10 +94,9 @@ static void synthesise(const char *title, const char *script, const resource *re
 // The placer is told to care more for timing than it would.
 static void route(const design *circuit)
 {
-    list command =
-        split_text("nextpnr-ecp5 --85k --package CABGA381 --speed 6 --json narrow.json "
-                   "--placer-heap-timingweight 30 --timing-allow-fail",
-                   " ");
+    list command = split_text("nextpnr-ecp5 --85k --package CABGA381 --speed 6 --json narrow.json "
+                              "--placer-heap-timingweight 30 --timing-allow-fail",
+                              " ");
     push_all(&command, LIST("--freq", format("%u", circuit->wanted.megahertz), "--seed",
                             format("%llu", (unsigned long long)asked_seed())));
     // The router then retries late wires. A design with a bus has so many that this is too slow.
