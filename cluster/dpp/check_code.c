@@ -3,21 +3,37 @@
 // first wrong access, and sends every wrong one to scratch memory. checks.c inserts those calls.
 #include "unit.h"
 
+static const char *allowed_range(const function *kernel, size_t index)
+{
+    const parameter *pointer = &kernel->parameters[index];
+    const char *name = pointer->name->text;
+    return format("oclab_allow(oclab_launch, oclab_report, %zu, %s, sizeof *%s, %d, (%s), (%s))",
+                  index, name, name, pointer->unit, count_text(pointer), halo_text(pointer));
+}
+
 const char *allowed_ranges(const function *kernel)
 {
     list ranges = {0};
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const parameter *each = &kernel->parameters[i];
-        if (!each->is_global)
-            continue;
-        const char *name = each->name->text;
-        push(&ranges,
-             format("oclab_allow(oclab_launch, oclab_report, %zu, %s, sizeof *%s, %d, (%s), (%s))",
-                    i, name, name, each->unit, count_text(each), halo_text(each)));
-    }
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].is_global)
+            push(&ranges, allowed_range(kernel, i));
     push(&ranges, "(ulong4)0"); // marks the end
     return format(" const ulong4 oclab_allowed[] = {%s};", joined(ranges, ", "));
 }
+
+const char *guarded_ranges(const function *kernel)
+{
+    list variables = {0};
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].is_guarded)
+            push(&variables, format(" const ulong4 oclab_allowed_%s = %s;",
+                                    kernel->parameters[i].name->text, allowed_range(kernel, i)));
+    return joined(variables, "");
+}
+
+#define GUARD                                                                                      \
+    "global void *oclab_guard(ulong4 allowed, global long *report, const volatile global void "    \
+    "*pointer, ulong size, long line)"
 
 // Names are matched without regard to scope, so a pointer to other memory may come here too.
 #define CHECK_FOR(space)                                                                           \
@@ -27,8 +43,12 @@ const char *allowed_ranges(const function *kernel)
 #define PASS_FOR(space) CHECK_FOR(space) " { return (" space " void *)pointer; } "
 
 // A pointer that names no space is private in OpenCL C 1.2, and generic in later versions.
-void print_check_declarations(FILE *out)
+void print_check_declarations(FILE *out, const unit *source)
 {
+    if (!source->checks_ranges && !source->has_guards)
+        return;
+    if (source->has_guards)
+        fputs(GUARD "; ", out);
     fputs("ulong4 oclab_allow(ulong8, global long *, long, const volatile global void *, long, "
           "int, long, long); " CHECK_FOR("global") "; " PASS_FOR("local") PASS_FOR("")
               PASS_FOR("constant"),
@@ -36,8 +56,10 @@ void print_check_declarations(FILE *out)
 }
 
 // The numbers 1 to 3 are range_unit's, and the indices into the report are range_report's.
-void print_check_definitions(FILE *out)
+void print_check_definitions(FILE *out, const unit *source)
 {
+    if (!source->checks_ranges && !source->has_guards)
+        return;
     fputs("\n// What this work-item may touch through one parameter:\n"
           "// (first address, end address, the buffer's address, element size * 256 + parameter).\n"
           "ulong4 oclab_allow(ulong8 launch, global long *report, long parameter,\n"
@@ -52,8 +74,10 @@ void print_check_definitions(FILE *out)
           "                          : index * oclab_global_size(launch, d) + get_global_id(d);\n"
           "    if (unit == 2)\n"
           "        index = get_global_id(get_work_dim() - 1);\n"
-          "    long2 ends = (long2)(index * count - halo, (index + 1) * count + halo) * element;\n"
-          "    ends = unit ? clamp(ends, 0L, size) : (long2)(0, size);\n"
+          "    long2 ends = (long2)(0, size);\n"
+          "    if (unit) // Oclgrind is wrong about clamp() of a vector between two scalars\n"
+          "        ends = (long2)(clamp((index * count - halo) * element, 0L, size),\n"
+          "                       clamp(((index + 1) * count + halo) * element, 0L, size));\n"
           "    return (ulong4)((ulong)buffer + as_ulong2(ends), (ulong)buffer, element * 256 + "
           "parameter);\n"
           "}\n\n",
@@ -86,4 +110,11 @@ void print_check_definitions(FILE *out)
             "    return size <= %d ? (global char *)report + %d : (global char *)pointer;\n"
             "}\n",
             SCRATCH_SIZE, SCRATCH_OFFSET);
+    if (source->has_guards)
+        fputs("\n" GUARD "\n"
+              "{\n"
+              "    const ulong4 only[] = {allowed, (ulong4)0};\n"
+              "    return oclab_check(only, report, pointer, size, line);\n"
+              "}\n",
+              out);
 }

@@ -4,7 +4,7 @@
 //   ulong8 oclab_launch      the whole launch's three global sizes, the dimension that is cut, its
 //                            three offsets, and the chunk's first work-group in that dimension
 //   long oclab_first_NAME    for each range: the element at which the device's slice starts
-//   global long *oclab_report    if ranges are checked
+//   global long *oclab_report    if ranges are checked or guarded
 // Under --spread, any other kernel that asks about the launch gets the first of them.
 //
 // Beside it stands its range kernel, oclab_ranges_ROLES_NAME. ROLES has a letter for each of the
@@ -27,6 +27,7 @@ enum {
     ROLE_WRITES_ALL = 'w',
     ROLE_READS_RANGE = 'R',
     ROLE_WRITES_RANGE = 'W',
+    ROLE_IS_GUARDED = 'g',   // follows one of those two: see guards.c
     ROLES_ARE_CHECKED = 'c', // follows the last
 };
 

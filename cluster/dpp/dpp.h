@@ -3,7 +3,7 @@
 #ifndef DPP_DPP_H
 #define DPP_DPP_H
 
-#include <stdbool.h>
+#include "summary.h"
 
 #define CHECK_RANGES_OPTION "-oclab-check-ranges"
 
@@ -12,6 +12,7 @@
 
 typedef struct {
     bool checks_ranges, spreads;
+    const program_summary *summary; // if given, ranges are guarded where it has gaps: see guards.c
 } dpp_settings;
 
 // Either `error` is set, or `code` and the rest.
@@ -24,6 +25,7 @@ typedef struct {
     char *description;  // for people; the runtime reads the range kernels in `code`
     char *macro_checks; // when spreading: lines to add, which may make OTHER_MACROS_KERNEL
     char *options;      // those that are left for the device's compiler
+    dpp_settings settings;
 } dpp_result;
 
 // `options` are those of clBuildProgram, and `extensions` the device's. Errors call the source

@@ -45,9 +45,10 @@ void rewrite_kernel(unit *source, const function *kernel)
             EACH (current, ((span){each->declaration, skip(each->declaration + 1)}))
                 current->is_dropped = true;
     }
-    if (source->checks_ranges) {
+    if (source->checks_ranges || kernel->name->symbol->has_guards) {
         added = format("%s, global long *oclab_report", added);
-        moves = format("%s%s", moves, allowed_ranges(kernel));
+        moves = format("%s%s", moves,
+                       source->checks_ranges ? allowed_ranges(kernel) : guarded_ranges(kernel));
     }
     add_before(kernel->list->partner, added);
     if (kernel->body)
@@ -84,8 +85,11 @@ void print_range_kernel(FILE *out, unit *source, const function *kernel)
     fprintf(out, "\n// Tells the runtime the ranges of %s: (unit, element size, count, halo).\n",
             kernel->name->text);
     fputs("kernel void " RANGE_KERNEL_PREFIX, out);
-    for (size_t i = 0; i < kernel->parameter_count; i++)
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
         fputc(role_of(&kernel->parameters[i]), out);
+        if (kernel->parameters[i].is_guarded)
+            fputc(ROLE_IS_GUARDED, out);
+    }
     if (source->checks_ranges)
         fputc(ROLES_ARE_CHECKED, out);
     fprintf(out, "_%s(", kernel->name->text);

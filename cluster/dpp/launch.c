@@ -153,7 +153,7 @@ static bool needs_definitions(const unit *source)
     EACH (current, all_tokens(source))
         if (is_built_in(current))
             return true;
-    return source->checks_ranges;
+    return source->checks_ranges || source->has_guards;
 }
 
 void print_launch_declarations(FILE *out, const unit *source)

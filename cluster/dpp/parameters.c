@@ -50,12 +50,12 @@ static bool read_declarator(unit *source, parameter *read)
     return true;
 }
 
-static bool read_term(unit *source, parameter *read, span term, bool *has_unit)
+static bool read_term(unit *source, parameter *read, span part, bool *has_unit)
 {
-    token *word = term.first;
-    bool has_amount = term.end - word > 3 && is_word(word + 1, "(") && skip(word + 1) == term.end;
+    token *word = part.first;
+    bool has_amount = part.end - word > 3 && is_word(word + 1, "(") && skip(word + 1) == part.end;
     span amount = has_amount ? inside(word + 1) : (span){0};
-    bool is_well_formed = has_amount || term.end - word == 1;
+    bool is_well_formed = has_amount || part.end - word == 1;
 
     if (has_amount && is_word(word, "halo") && !read->halo.first) {
         read->halo = amount;

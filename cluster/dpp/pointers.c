@@ -118,13 +118,18 @@ static bool is_dereferenced(const token *name, span expression)
     return follows_star(name, expression);
 }
 
-bool is_address(const function *owner, span expression)
+token *find_pointer(const function *owner, span expression)
 {
     EACH (current, expression) {
         if (opens_used_up_part(current, expression))
             current = current->partner;
         else if (is_pointer_name(owner, current) && !is_dereferenced(current, expression))
-            return true;
+            return current;
     }
-    return false;
+    return NULL;
+}
+
+bool is_address(const function *owner, span expression)
+{
+    return find_pointer(owner, expression) != NULL;
 }

@@ -1,9 +1,10 @@
 // The passes, in their order:
 //   tokens.c      cuts the text into tokens, and pairs the brackets
 //   outline.c     finds the functions, and parameters.c reads each kernel's ranges
+//   guards.c      finds the declared ranges that must be checked as the kernel runs
 //   launch.c      makes get_group_id() and its like describe the whole launch
 //   kernels.c     rewrites each distributed kernel, and adds its range kernel
-//   checks.c      wraps each access in a check, if that was asked for
+//   checks.c      wraps their accesses in checks, or every access in the checking mode
 #include "dpp.h"
 #include "unit.h"
 
@@ -29,9 +30,10 @@ static bool rewrite_functions(unit *source)
         const function *each = &source->functions[i];
         if (is_split(each))
             rewrite_kernel(source, each);
-        if (source->checks_ranges && each->body &&
-            (is_split(each) || !each->name->symbol->is_kernel))
-            check_accesses(each);
+        const symbol *name = each->name->symbol;
+        bool is_checked = source->checks_ranges && (is_split(each) || !name->is_kernel);
+        if (each->body && (is_checked || name->has_guards))
+            check_accesses(source, each);
     }
     EACH (current, all_tokens(source))
         if (is_one_of(current, "__reads __writes") && !current->is_dropped)
@@ -47,8 +49,7 @@ static void print_result(dpp_result *result, unit *source)
     FILE *description = open_memstream(&result->description, &description_size);
 
     print_launch_declarations(code, source); // these share the first line
-    if (source->checks_ranges)
-        print_check_declarations(code);
+    print_check_declarations(code, source);
     render_unit(code, source);
 
     for (size_t i = 0; i < source->function_count; i++) {
@@ -59,8 +60,7 @@ static void print_result(dpp_result *result, unit *source)
         }
     }
     print_launch_definitions(code, source);
-    if (source->checks_ranges)
-        print_check_definitions(code);
+    print_check_definitions(code, source);
     fclose(code);
     fclose(description);
 }
@@ -82,10 +82,13 @@ static bool uses_extension(const unit *source)
 }
 
 // Each pass returns false once it has refused the source.
-static bool run_passes(unit *source)
+static bool run_passes(unit *source, const program_summary *summary)
 {
-    return match_brackets(source) && replace_qualifiers(source) && find_functions(source) &&
-           pass_launch_around(source) && rewrite_functions(source);
+    if (!match_brackets(source) || !replace_qualifiers(source) || !find_functions(source))
+        return false;
+    if (summary && !source->checks_ranges)
+        choose_guards(source, summary);
+    return pass_launch_around(source) && rewrite_functions(source);
 }
 
 dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings settings)
@@ -98,10 +101,11 @@ dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings se
         .may_use_atomics =
             has_name_starting(&source, "atom") || has_name_starting(&source, "__sync_"),
         .expanded = oclab_format("%s", expanded),
+        .settings = settings,
     };
     source.checks_ranges = settings.checks_ranges && !result.is_ordinary;
 
-    if ((result.is_ordinary && !source.spreads) || run_passes(&source))
+    if ((result.is_ordinary && !source.spreads) || run_passes(&source, settings.summary))
         print_result(&result, &source);
     result.error = source.error;
     free_unit(&source);

@@ -6,6 +6,7 @@
 #define DPP_UNIT_H
 
 #include "convention.h"
+#include "summary.h"
 #include "system/list.h"
 #include <oclab/base.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     bool is_global_type, is_distributed_type, is_pointer_type, is_const_type, is_void_type;
     bool is_function, is_kernel, is_split_kernel; // the last has a __distributed parameter
     bool needs_launch;                            // see launch.c
+    bool has_guards;                              // see guards.c
     const struct function *global_pointer_in;     // where it was last declared as one
 } symbol;
 
@@ -30,6 +32,7 @@ typedef struct token {
     size_t indent;          // spaces before it
     struct token *partner;  // the matching bracket
     bool is_declarator;
+    bool is_base_of_access; // as p is in p[i], *(p + i) and vload4(i, p)
 
     const char *replacement;    // NULL keeps the text
     const char *before, *after; // these and the next stay out of render_span()
@@ -45,7 +48,7 @@ typedef struct {
     span tokens;
     token *name, *declaration; // the __reads or __writes
     bool is_distributed, is_global, is_pointer, is_const, is_in_range;
-    bool writes;
+    bool writes, is_guarded;
     range_unit unit;
     span count, halo; // empty for the defaults, 1 and 0
 } parameter;
@@ -63,7 +66,7 @@ typedef struct {
     function *functions;
     size_t function_count, function_capacity;
     void *symbols; // a tree, for tsearch()
-    bool checks_ranges, spreads;
+    bool checks_ranges, spreads, has_guards;
     char *error;
 } unit;
 
@@ -116,17 +119,22 @@ const char *halo_text(const parameter *pointer);
 bool names_global_memory(const token *candidate); // `global`, or a typedef that includes it
 void note_pointers(const function *owner, token *keyword, bool is_parameter);
 bool is_pointer_name(const function *owner, const token *candidate);
-bool is_address(const function *owner, span expression); // p + 1 and &p[1], but not p[1]
-bool is_under_ampersand(const token *first);             // &p[i] and &(p[i]) are no accesses
+token *find_pointer(const function *owner, span expression); // the first, or NULL
+bool is_address(const function *owner, span expression);     // p + 1 and &p[1], but not p[1]
+bool is_under_ampersand(const token *first);                 // &p[i] and &(p[i]) are no accesses
 bool is_unary(const token *candidate, const char *text);
 bool opens_arguments(const token *candidate);
 
 // checks.c
-void check_accesses(const function *checked);
+void check_accesses(const unit *source, const function *checked);
+
+// guards.c
+void choose_guards(unit *source, const program_summary *summary);
 
 // check_code.c
 const char *allowed_ranges(const function *kernel);
-void print_check_declarations(FILE *out);
-void print_check_definitions(FILE *out);
+const char *guarded_ranges(const function *kernel);
+void print_check_declarations(FILE *out, const unit *source);
+void print_check_definitions(FILE *out, const unit *source);
 
 #endif

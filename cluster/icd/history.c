@@ -56,18 +56,19 @@ void note_unshared(cl_kernel kernel, const char *reason)
     tell_application(context, "kernel %s runs on one device, because %s", kernel->name, reason);
 }
 
-void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_trusted)
+void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_tested)
 {
     const split_kernel *split = kernel->split;
-    memory_access *first = is_trusted ? &split->past->trusted : &split->past->too_far;
-    if (first->size > 0 || (is_trusted && split->is_checked))
+    memory_access *first = is_tested ? &split->past->guarded : &split->past->too_far;
+    if (first->size > 0 || split->is_checked)
         return;
     *first = *made;
     if (!split->summary && kernel->program->context->device_count > 1)
         tell_application(kernel->program->context,
-                         "kernel %s: its declared ranges are taken on trust, because %s. "
-                         "--check-ranges tests them",
-                         kernel->name, split->why_unanalysed);
+                         "kernel %s is slower than it could be: the declared range of argument %u "
+                         "is %s, because %s",
+                         kernel->name, made->parameter,
+                         is_tested ? "checked as it runs" : "not used", split->why_unanalysed);
 }
 
 void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved)

@@ -21,9 +21,9 @@ typedef struct history {
     char *kernel_name;
     char *why_unsplit; // the first reason that a launch had
     size_t unsplit_count;
-    // The first access whose index leaves its declared range, and the first whose index is unknown.
+    // The first access whose declared range was overruled, and the first whose range is guarded.
     // A size of 0 means none.
-    memory_access too_far, trusted;
+    memory_access too_far, guarded;
 
     size_t device_count;
     device_model *models; // by the context's devices, like the next two
@@ -48,7 +48,7 @@ cost_map *costs_for(history *past, const nd_range *whole);
 void note_unshared(cl_kernel kernel, const char *reason);
 
 // For an access that may lie outside its declared range, as far as its index shows.
-void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_trusted);
+void note_doubtful_range(cl_kernel kernel, const memory_access *made, bool is_tested);
 
 void record_chunk(history *past, size_t device, const nd_range *whole, const cl_chunk_oclab *ran);
 void record_launch(history *past, const schedule *plan, double start, size_t bytes_moved);

@@ -39,15 +39,14 @@ static void print_remarks(const history *past)
     else if (past->why_unsplit)
         fprintf(stderr, "  %zu launch%s not split, the first because %s\n", past->unsplit_count,
                 plural(past->unsplit_count, "es"), past->why_unsplit);
-    if (past->too_far.size > 0)
+    if (past->too_far.line > 0)
         fprintf(stderr,
                 "  line %u may go outside the declared range of argument %u, so its index was "
                 "used instead\n",
                 past->too_far.line, past->too_far.parameter);
-    if (past->trusted.size > 0)
-        fprintf(stderr,
-                "  the declared range of argument %u is taken on trust: --check-ranges tests it\n",
-                past->trusted.parameter);
+    if (past->guarded.size > 0)
+        fprintf(stderr, "  the declared range of argument %u is checked as the kernel runs\n",
+                past->guarded.parameter);
 }
 
 static void print_last_launch(history *past)

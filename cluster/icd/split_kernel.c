@@ -88,7 +88,9 @@ static size_t read_roles(split_kernel *split, const char *name)
     size_t count = 0;
     for (const char *role = name + strlen(RANGE_KERNEL_PREFIX); *role != '_'; role++) {
         if (*role == ROLES_ARE_CHECKED) {
-            split->is_checked = true;
+            split->is_checked = split->takes_report = true;
+        } else if (*role == ROLE_IS_GUARDED && count > 0) {
+            split->is_guarded[count - 1] = split->takes_report = true;
         } else if (count < MAX_PARAMETERS) {
             split->roles[count++] = *role;
             if (has_range(*role))
@@ -161,7 +163,7 @@ cl_int find_split_kernel(cl_kernel kernel)
 
     split->takes_launch = true;
     size_t own_count = read_roles(split, name);
-    size_t hidden_count = 1 + split->range_count + (split->is_checked ? 1 : 0);
+    size_t hidden_count = 1 + split->range_count + (split->takes_report ? 1 : 0);
     if (kernel->argument_count != own_count + hidden_count ||
         (split->summary && split->summary->parameter_count != own_count))
         return CL_INVALID_KERNEL_DEFINITION;

@@ -11,7 +11,8 @@
 typedef struct split_kernel {
     char roles[MAX_PARAMETERS + 2];
     size_t range_count;
-    bool is_checked, takes_launch;
+    bool is_guarded[MAX_PARAMETERS]; // see dpp/guards.c
+    bool is_checked, takes_launch, takes_report;
     cl_kernel range_kernel; // NULL without a __distributed parameter
 
     const kernel_summary *summary; // or NULL, and then these two say what is known

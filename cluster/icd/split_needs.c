@@ -1,5 +1,5 @@
 // Which bytes some slabs of a split launch may touch. The kernel's summary says most of it. Where
-// an index depends on data, the parameter's declared range narrows it down.
+// an index depends on data, the parameter's declared range may narrow it down.
 #include "launch.h"
 #include "split_launch.h"
 
@@ -79,8 +79,11 @@ reach reach_of_slabs(split_launch *launch, const memory_access *made, range slab
                        buffer->origin + oclab_round_up(declared.end, made->merge.unit)};
     if (covers(declared, ranges_hull(&found.bytes)))
         return found;
-    note_doubtful_range(launch->command->kernel, made, found.is_loose);
-    if (!found.is_loose) // then the index knows better than the declaration
+    // The declaration counts only if the kernel tests it as it runs.
+    const split_kernel *split = launch->command->kernel->split;
+    bool is_tested = split->is_checked || split->is_guarded[made->parameter];
+    note_doubtful_range(launch->command->kernel, made, is_tested);
+    if (!is_tested)
         return found;
     range_set allowed = ranges_view(&declared);
     SCOPED_SET possible = found.bytes;

@@ -45,7 +45,7 @@ static void add_hidden_arguments(chunk_arguments *arguments, const runner *targe
         add_value(arguments, ARGUMENT_VALUE, &arguments->whole_launch, sizeof(cl_ulong8));
     if (split->range_kernel)
         add_slice_starts(arguments, target);
-    if (split->is_checked)
+    if (split->takes_report)
         add_value(arguments, ARGUMENT_REPORT, &arguments->report, sizeof(range_report));
 }
 

@@ -93,8 +93,9 @@ SHARED_FUNCTIONS+=(run_examples)
 
 # Like a GPU, Oclgrind does not share the host's memory, so every transfer goes through staging.
 @test "the rules hold on devices with memory of their own, and no chunk leaves its slice" {
-    needs cluster_litmus oclgrind
+    needs cluster_litmus cluster_checking oclgrind
     WITH='--wrap oclgrind' on_nodes 3 cluster_litmus 2>said
+    WITH='--wrap oclgrind' on_nodes 2 cluster_checking 2>>said
     run -1 grep -iE 'invalid|error' said
 }
 

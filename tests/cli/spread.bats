@@ -111,5 +111,5 @@ END
     expected_sequence 9 | cmp - shown
     grep 'not split, because working out its ranges needs clang' report
 
-    fails 0 'kernel number: its declared ranges are taken on trust' on_nodes 3 cluster_litmus --declared-only
+    fails 0 'kernel number is slower than it could be: the declared range of argument 0 is checked as it runs' on_nodes 3 cluster_litmus --declared-only
 }

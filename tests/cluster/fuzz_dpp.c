@@ -20,8 +20,10 @@ static void require(bool holds, const char *what, const char *source)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     char *source = memcpy(oclab_allocate(size + 1, 1), bytes, size);
-    for (int checks = 0; checks < 2; checks++) {
-        dpp_result result = dpp_translate(source, "fuzz", (dpp_settings){checks, !checks});
+    const dpp_settings settings[] = {
+        {.checks_ranges = true}, {.spreads = true}, {.summary = &(program_summary){0}}};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        dpp_result result = dpp_translate(source, "fuzz", settings[i]);
         require(!result.error != !result.code, "not one of code and an error", source);
         require(!result.error || strstr(result.error, ": error: "), "an error has no place",
                 source);

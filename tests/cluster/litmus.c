@@ -257,15 +257,84 @@ TEST(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device)
 
 TEST(l3_an_index_overrules_a_range_that_is_too_narrow)
 {
-    if (!is_analysed)
-        skip();
     expect_line(1, 1);
     cl_mem in = new_distributed(SIZE, expected), out = new_distributed(SIZE, NULL);
-    assert_int_equal(devices_used(launch(span, "reach_too_far", in, out, 0, NULL)), device_count);
+    cl_event done = launch(span, "reach_too_far", in, out, 0, NULL);
+    if (!is_analysed) {
+        GIVES(CL_OUTSIDE_DECLARED_RANGE_OCLAB, clFinish(span));
+        clReleaseEvent(done), clReleaseMemObject(in), clReleaseMemObject(out);
+        return;
+    }
+    assert_int_equal(devices_used(done), device_count);
     for (int i = 0; i < COUNT; i++)
         expected[i] = 1 + (i / 2 + COUNT - 1) % COUNT;
     assert_expected(out);
     clReleaseMemObject(in);
+}
+
+// Builds a kernel whose body sets `value` from `in`, and runs it with every step 0 but that of the
+// first work-item, which is `far`. Both buffers start with in[i] = i.
+static cl_int look_far(const char *helpers, const char *body, int far, cl_mem out, size_t *staged)
+{
+    char *source = oclab_format("%s kernel void look(__distributed const int *in __reads(halo(4)), "
+                                "__distributed int *out __writes(own), global const int *steps) {"
+                                "size_t i = get_global_id(0); int value = 0; %s; out[i] = value; }",
+                                helpers, body);
+    cl_kernel kernel = new_kernel(source, NULL, "look");
+    static int steps[COUNT];
+    steps[0] = far;
+    expect_line(0, 1);
+    cl_mem in = new_distributed(SIZE, expected), table = new_buffer(0, SIZE, steps);
+    expected[0] = far;
+    SET(kernel, 0, in);
+    SET(kernel, 1, out);
+    SET(kernel, 2, table);
+    cl_event done;
+    run_items(span, kernel, COUNT, NULL, &done);
+    cl_int status = clFinish(span);
+    cl_chunk_oclab chunks[64] = {0};
+    OK(clGetEventInfo(done, CL_EVENT_CHUNKS_OCLAB, sizeof chunks, chunks, NULL));
+    *staged = chunks[0].bytes_staged;
+    clReleaseEvent(done), clReleaseMemObject(in), clReleaseMemObject(table);
+    clReleaseKernel(kernel);
+    free(source);
+    return status;
+}
+
+TEST(l4_a_range_whose_index_comes_from_memory_is_used_and_checked)
+{
+    const char *bodies[] = {
+        "value = in[i + steps[i]]",
+        "value = ((global const uint *)in + i)[steps[i] ? steps[i] : 0]",
+        "for (int k = 0; k <= steps[i]; k++) value = *(in + i + k)",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        size_t staged;
+        cl_mem out = new_distributed(SIZE, NULL);
+        GIVES(CL_OUTSIDE_DECLARED_RANGE_OCLAB, look_far("", bodies[i], COUNT - 1, out, &staged));
+        GIVES(CL_OUTSIDE_DECLARED_RANGE_OCLAB, look_far("", bodies[i], 5, out, &staged));
+        OK(look_far("", bodies[i], 4, out, &staged));
+        assert_expected(out);
+        // A share of `in` and of `out`, which is cut at whole blocks, and at most all of `steps`.
+        assert_true(staged <= 2 * (SIZE / device_count + 256) + SIZE);
+    }
+}
+
+TEST(l4_a_range_that_cannot_be_checked_is_ignored)
+{
+    const char *programs[][2] = {
+        {"int at(global const int *p, size_t i) { return p[i]; }", "value = at(in, i + steps[i])"},
+        {"", "global const int *row = &in[i]; value = row[steps[i]]"},
+        {"", "in += i; value = in[steps[i]]"},
+        {"struct view { global const int *p; };",
+         "struct view v = {in}; value = v.p[i + steps[i]]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        size_t staged;
+        cl_mem out = new_distributed(SIZE, NULL);
+        OK(look_far(programs[i][0], programs[i][1], COUNT - 1, out, &staged));
+        assert_expected(out);
+    }
 }
 
 int main(int argc, char **argv)
@@ -286,6 +355,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(l1_built_ins_describe_the_whole_launch_under_every_schedule),
         cmocka_unit_test(l2_an_ordinary_buffer_is_copied_to_all_or_keeps_the_launch_on_one_device),
         cmocka_unit_test(l3_an_index_overrules_a_range_that_is_too_narrow),
+        cmocka_unit_test(l4_a_range_whose_index_comes_from_memory_is_used_and_checked),
+        cmocka_unit_test(l4_a_range_that_cannot_be_checked_is_ignored),
     };
     return cmocka_run_group_tests(tests, build_kernels, release_kernels);
 }

@@ -11,6 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define SOURCE_NAME "<kernel>"
+
 // cpp leaves the macro in `#pragma unroll TILE` as it is, and clang would miss its definition.
 static char *without_loop_hints(const char *expanded)
 {
@@ -64,6 +66,17 @@ static void add_summary(preprocess_reply *outcome, const char *expanded, const c
         outcome->summary = (program_summary){0};
 }
 
+// Only the summary shows which ranges need guards, so the source is translated a second time.
+static void add_guards(preprocess_reply *outcome, const dpp_result *first)
+{
+    dpp_settings settings = first->settings;
+    settings.summary = &outcome->summary;
+    dpp_result second = dpp_translate(first->expanded, SOURCE_NAME, settings);
+    if (second.code)
+        outcome->code = format("%s", second.code);
+    dpp_free(&second);
+}
+
 static preprocess_reply outcome_of(const dpp_result *result, preprocess_request asked)
 {
     preprocess_reply outcome = {result->is_ordinary,     !result->is_ordinary,
@@ -79,6 +92,8 @@ static preprocess_reply outcome_of(const dpp_result *result, preprocess_request 
     }
     if (!outcome.error && result->expanded)
         add_summary(&outcome, result->expanded, asked.extensions);
+    if (!outcome.error && !result->is_ordinary)
+        add_guards(&outcome, result);
     if (result->macro_checks && outcome.code)
         outcome.code = format("%s%s", outcome.code, result->macro_checks);
     // The devices must compile just what was analysed. If nothing was, they get the real source.
@@ -99,7 +114,7 @@ int main(void)
 
     const char *options = format("%s %s %s", asked.checks_ranges ? CHECK_RANGES_OPTION : "",
                                  asked.spreads ? SPREAD_OPTION : "", asked.options);
-    dpp_result result = dpp_preprocess(asked.source, "<kernel>", options, asked.extensions);
+    dpp_result result = dpp_preprocess(asked.source, SOURCE_NAME, options, asked.extensions);
     preprocess_reply outcome = outcome_of(&result, asked);
 
     message outgoing = {0};
