@@ -41,12 +41,14 @@ static sorted_options sort_options(const char *options)
     return sorted;
 }
 
-static list cpp_command(const char *extensions, list options)
+static list cpp_command(const char *extensions, sorted_options options, const char *warnings)
 {
-    list command = LIST("cpp", "-xc", "-std=gnu99", "-undef", "-nostdinc", "-w", "-fmax-errors=10",
-                        "-fno-diagnostics-show-caret");
+    list command = LIST("cpp", "-xc", "-std=gnu99", "-undef", "-nostdinc", warnings,
+                        "-fmax-errors=10", "-fno-diagnostics-show-caret");
     push_all(&command, standard_macros(split_options(extensions)));
-    push_all(&command, options);
+    push_all(&command, options.for_cpp);
+    if (options.settings.spreads) // nearly every driver is built on clang
+        push(&command, "-D__clang__");
     return command;
 }
 
@@ -94,7 +96,8 @@ static const char *run_cpp(list command, const char *source, const char *name, c
         pwrite(input, source, strlen(source), 0) != (ssize_t)strlen(source))
         oclab_fail("cannot start cpp: %s", strerror(errno));
 
-    pid_t cpp = start_child(&(child){command, .streams = (int[]){input, output[1], errors}});
+    pid_t cpp = start_child(&(child){command, .environment = LIST("LC_ALL=C"),
+                                     .streams = (int[]){input, output[1], errors}});
     close(input);
     close(output[1]);
     const char *expanded = read_all(output[0]);
@@ -114,17 +117,31 @@ static const char *run_cpp(list command, const char *source, const char *name, c
     return expanded;
 }
 
+// A warning reads: warning: "NAME" is not defined, evaluates to 0
+static void push_names_taken_for_zero(list *surprises, const char *warnings)
+{
+    list lines = split_text(warnings, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *warning = strstr(lines.items[i], "warning: ");
+        char name[256];
+        if (warning && strstr(warning, "[-Wundef]") &&
+            sscanf(warning, "warning: %*c%255[A-Za-z0-9_]", name) == 1)
+            push_once(surprises, format("defined(%s)", name));
+    }
+}
+
 // With -dU, cpp prints "#undef NAME" for each macro that the source asked about in vain, and
-// "#define NAME ..." for each that it found.
+// "#define NAME ..." for each that it found. With -Wundef it warns of each that #if took for 0.
 static char *macro_checks(list command, const char *source)
 {
-    const char *error = NULL, *sign = "#undef ";
+    const char *warnings = "", *sign = "#undef ";
     push(&command, "-dU");
-    const char *text = run_cpp(command, source, "", &error);
-    list lines = split_text(error ? "" : text, "\n"), surprises = LIST("0");
+    const char *text = run_cpp(command, source, "", &warnings);
+    list lines = split_text(text ? text : "", "\n"), surprises = LIST("0");
     for (size_t i = 0; i < lines.count; i++)
         if (starts_with(lines.items[i], sign))
             push_once(&surprises, format("defined(%s)", lines.items[i] + strlen(sign)));
+    push_names_taken_for_zero(&surprises, warnings);
     if (has_item(lines, "#define __clang__ 1"))
         push(&surprises, "!defined(__clang__)");
     return oclab_format("\n#if %s\nkernel void " OTHER_MACROS_KERNEL "(int unused) {}\n#endif\n",
@@ -137,10 +154,7 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
     size_t mark = pool_mark();
     sorted_options sorted = sort_options(options);
     const char *error = NULL;
-    list command = cpp_command(extensions, sorted.for_cpp);
-    if (sorted.settings.spreads) // nearly every driver is built on clang
-        push(&command, "-D__clang__");
-    const char *expanded = run_cpp(command, source, name, &error);
+    const char *expanded = run_cpp(cpp_command(extensions, sorted, "-w"), source, name, &error);
 
     // An ordinary source may include files that only the nodes have. That is not our business.
     dpp_result result = dpp_translate(error ? source : expanded, name, sorted.settings);
@@ -150,7 +164,7 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
         result = (dpp_result){.error = oclab_format("%s", error), .is_ordinary = is_ordinary};
     }
     if (!error && result.is_ordinary && sorted.settings.spreads)
-        result.macro_checks = macro_checks(command, source);
+        result.macro_checks = macro_checks(cpp_command(extensions, sorted, "-Wundef"), source);
     result.options = oclab_format("%s", joined(sorted.for_device, ""));
     pool_release(mark);
     return result;

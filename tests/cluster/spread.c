@@ -174,6 +174,9 @@ TEST(a_source_means_what_it_means_to_the_device)
         {"-cl-single-precision-constant", "out[i + (int)(0.29 * 100) - 29] = 1;", true},
         {"", "#ifdef __clang__\nout[i] = 1;\n#endif", true},
         {"", "#ifdef __clang_major__\nout[i] = 1;\n#endif", false},
+        {"", "#if __clang_major__ > 2\nout[i] = 1;\n#endif", false},
+        {"-DMAJOR=__clang_major__", "#if 0\n#elif MAJOR\nout[i] = 1;\n#endif", false},
+        {"", "#if NOBODY_DEFINES_THIS == 0\nout[i] = 1;\n#endif", true},
         {"", "out[i] = 0; __sync_fetch_and_add(&out[i], get_num_groups(2));", false},
     };
     for (int i = 0; i < CELLS; i++)
