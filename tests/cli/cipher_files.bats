@@ -3,9 +3,8 @@
 
 load helpers
 
-preloading=(env ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0")
 NO_TMPFILE=$BUILD/tests/bin/libno_tmpfile.so
-like_nfs=("${preloading[@]}" LD_PRELOAD="$NO_TMPFILE")
+like_nfs=(env LD_PRELOAD="$NO_TMPFILE")
 
 write_old_outputs() {
     echo old | tee ciphertext.txt >decrypted.txt
@@ -142,7 +141,7 @@ interrupt() {
                 write_old_outputs
                 number=$(kill -l "$signal")
                 # shellcheck disable=SC2086 # the command has two words
-                run env --default-signal "${preloading[@]}" SIGNAL="$number" \
+                run env --default-signal env SIGNAL="$number" \
                     LD_PRELOAD="$BUILD/tests/bin/libsignal_at_rename.so $library" $command
                 [ "$(cat ciphertext.txt decrypted.txt)" = $'BCD\nABC' ]
                 [ -z "$(find . -name '.oclab-*')" ]
@@ -160,7 +159,7 @@ interrupt() {
     # shellcheck disable=SC2016 # the inner shell expands these
     with_mount=(unshare --map-root-user --mount sh -c 'mount --bind ../mounted "$0" && exec "$@"')
     for library in '' "$NO_TMPFILE"; do
-        cipher=("${preloading[@]}" LD_PRELOAD="$library" task2a 1)
+        cipher=(env LD_PRELOAD="$library" task2a 1)
         for name in ciphertext.txt decrypted.txt; do
             write_old_outputs
             fails 1 "cannot write '$name': Device or resource busy" "${with_mount[@]}" "$name" "${cipher[@]}"

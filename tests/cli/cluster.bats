@@ -194,8 +194,7 @@ passes_as_guest() {
 
 @test "a node builds a program although another rewrites PoCL's cache meanwhile" {
     task1a 3 >expected
-    ASAN_OPTIONS=${ASAN_OPTIONS-}:verify_asan_link_order=0 POCL_CACHE_DIR=$PWD/cache \
-        LD_PRELOAD=$BUILD/tests/bin/libcache_rival.so on_nodes 1 task1a 3 >actual
+    POCL_CACHE_DIR=$PWD/cache LD_PRELOAD=$BUILD/tests/bin/libcache_rival.so on_nodes 1 task1a 3 >actual
     [ -e misled ] || skip "the driver is not PoCL"
     cmp actual expected
 }

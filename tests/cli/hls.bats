@@ -106,6 +106,15 @@ random_kernels_match() {
     [ "$(figure 'routed clock')" -ge 100 ]
 }
 
+@test "the placer is given the clock and the seed" {
+    needs yosys
+    mkdir bin
+    executable bin/nextpnr-ecp5 "echo \"\$*\" >'$PWD/asked'; exit 1"
+    write_kernel 'out[id] = n;'
+    PATH=$PWD/bin:$PATH run oclab-hls report k.cl --family ecp5 --clock 123 --seed 7
+    contains "$(cat asked)" '--freq 123 --seed 7'
+}
+
 @test "what cannot be hardware is refused by name and line" {
     refused 5 "'exp' is not supported" 'out[id] = exp((float)n);'
     refused 1 "'sin' is not supported" 'out[id] = f(n);' 'int f(int x) { return sin((float)x); }'
