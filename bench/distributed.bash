@@ -8,14 +8,14 @@ tracer_options() {
     echo --samples $((SHRINK > 1 ? 2 : 24))
 }
 
-# trace NAME NODES OPTION...: checks the picture, and adds "seconds model-error" to the file NAME.
+# trace NAME NODES OPTION...: checks the picture, and adds "seconds model-error kernel-share" to the file NAME.
 trace() {
     # shellcheck disable=SC2046 # it gives several words
     oclab-cluster run --hosts "$(hosts "$2")" --threads 1 --report "${@:3}" -- \
         dist-trace $(tracer_options) "$1.png" 2>"$1.report"
     cmp -s "$1.png" expected.png || die "wrong picture from: $*"
-    awk '/^kernel trace/ { seconds = $6 } /model error/ { error = $NF } /it took/ { print seconds, error + 0; exit }' \
-        "$1.report" >>"$1.runs"
+    awk '/^kernel trace/ { seconds = $6 } /model error/ { error = $NF } /in the kernel/ { share = $NF }
+        /it took/ { print seconds, error + 0, share + 0; exit }' "$1.report" >>"$1.runs"
 }
 
 seconds_of() {
@@ -41,7 +41,7 @@ END
 }
 
 measure_tracer() {
-    local rounds=${BENCH_ROUNDS:-$((SHRINK > 1 ? 1 : 3))} round has_cores=$(($(nproc) > 8))
+    local rounds=${BENCH_ROUNDS:-$((SHRINK > 1 ? 1 : 3))} round
     trace warm-up 2
     rm -f ./*.runs
     for ((round = 0; round < rounds; round++)); do
@@ -58,7 +58,6 @@ measure_tracer() {
         wait $!
         trace uneven 2 --wrap ./uneven
         trace uneven-static 2 --wrap ./uneven --schedule static
-        ((!has_cores)) || trace eight 8
     done
 
     local one fast slow
@@ -70,8 +69,6 @@ measure_tracer() {
     for schedule in static dynamic; do
         row "the same, $schedule" 'frames/s' "$(calc "1 / $(seconds_of two-$schedule)")" '1 node' "$(calc "1 / $one")" -
     done
-    ((!has_cores)) ||
-        row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' "$(calc "8 / $one")" '>= 0.92'
     row "2 nodes, one $(printf %.1f "$(calc "$slow / $fast")") times slower, $PLACE" s "$(seconds_of uneven)" ideal \
         "$(calc "1 / (1 / $fast + 1 / $slow)")" '<= 1.15'
     row 'the same' s "$(seconds_of uneven)" 'static split' "$(seconds_of uneven-static)" '<= 1'
@@ -82,10 +79,35 @@ measure_tracer() {
     remark "One pass, $PLACE, $(sed -n 's/^ *\(projection\)/\1/p' two.report | head -1)"
 }
 
+# A shared machine changes its speed from second to second, and a run on 8 nodes is short. So each
+# round has several of those, next to the run that they are compared with.
+measure_eight_nodes() {
+    local rounds=${BENCH_ROUNDS:-$((SHRINK > 1 ? 1 : 5))} round copy copies
+    trace warm-up 8
+    rm -f ./*.runs
+    for ((round = 0; round < rounds; round++)); do
+        trace eight 8
+        trace one 1
+        trace eight 8
+        copies=()
+        for copy in {1..8}; do
+            trace "copy$copy" 1 &
+            copies+=($!)
+        done
+        for copy in "${copies[@]}"; do wait "$copy"; done
+        trace eight 8
+    done
+    cat copy?.runs >copies.runs
+    row "tracer on 8 nodes, $PLACE" 'frames/s' "$(calc "1 / $(seconds_of eight)")" '8 times 1 node' \
+        "$(calc "8 / $(seconds_of one)")" '>= 0.92' "$(calc "8 / $(seconds_of copies)")"
+    row 'their time in the kernel' % "$(column_medians eight.runs | cut -d' ' -f3)" 'all their time' 100 -
+}
+
 bench_distributed() {
     have dist-trace || return 0
     # shellcheck disable=SC2046 # it gives several words
     dist-trace $(tracer_options) expected.png
     write_wrappers
-    in_each_place 8 measure_tracer
+    in_each_place 2 measure_tracer
+    (($(nproc) <= 8)) || in_each_place 8 measure_eight_nodes
 }

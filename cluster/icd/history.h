@@ -36,6 +36,7 @@ typedef struct history {
     size_t last_runners[REPORT_COLUMNS]; // the device that ran each stretch of the last launch
     size_t launch_count, last_bytes_moved;
     double seconds, last_seconds, error_seconds;
+    double kernel_seconds; // on all devices together, by their own clocks
 } history;
 
 // NULL if there is no memory.

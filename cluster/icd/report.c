@@ -27,6 +27,8 @@ static void print_devices(const history *past)
                 totals.most_staged, totals.busy, totals.predicted, totals.predicted_actual);
         compared += totals.predicted_actual;
     }
+    fprintf(stderr, "  share of the devices' time in the kernel: %.1f%%\n",
+            100 * past->kernel_seconds / (past->seconds * (double)past->device_count));
     if (compared > 0)
         fprintf(stderr, "  model error, chunk by chunk: %.1f%%\n",
                 100 * past->error_seconds / compared);

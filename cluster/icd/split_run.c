@@ -170,6 +170,7 @@ static void learn_from(runner *done)
         past->models[done->index_in_context].overhead = model->overhead;
     }
     record_chunk(past, done->index_in_context, &launch->whole, &done->running);
+    past->kernel_seconds += done->device_seconds;
     launch->bytes_moved += done->running.bytes_moved;
     put_bytes(&launch->command->event->chunks, &done->running, sizeof done->running);
 }

@@ -121,6 +121,14 @@ SHARED_FUNCTIONS+=(run_examples)
     dist-heat --width 4096 --height 4096 --steps 2 | cmp - shown
 }
 
+@test "a device that gets no work lowers the share of time in the kernel" {
+    for nodes in 1 3; do # one work-group
+        WITH=--report on_nodes $nodes dist-trace --width 32 --height 1 --samples 500 out.png 2>report
+        sed -n 's/.* in the kernel: \(.*\)%/\1/p' report | head -1 >share
+        awk -v most=$((100 / nodes + 1)) '{ share = $1 } END { exit !(share > 0 && share <= most) }' share
+    done
+}
+
 @test "the report accounts for every work-group and byte" {
     WITH='--report --schedule static' on_nodes 2 dist-heat --width 128 --height 64 --steps 10 2>report
     grep -A4 '^kernel diffuse: 10 launches in .* static schedule' report >diffuse
