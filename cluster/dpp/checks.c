@@ -24,20 +24,17 @@ static const char *without_increment(span pointer)
     return render_span(pointer);
 }
 
-// The one pointer that the address is made from, or NULL if there is any doubt.
-static token *find_base(const function *owner, span pointer)
+// Whether the address is made from this pointer, whatever happens at run time.
+static bool is_only_source(const function *owner, span pointer, const token *base)
 {
-    if (pointer.end - pointer.first == 1)
-        return pointer.first;
-    token *base = find_pointer(owner, pointer);
     EACH (current, pointer) {
         if (is_word(current, "["))
             current = current->partner;
         else if (is_one_of(current, "? =") ||
                  (current != base && is_pointer_name(owner, current) && !is_word(current + 1, "[")))
-            return NULL;
+            return false;
     }
-    return base;
+    return true;
 }
 
 static bool is_guarded(const function *owner, const token *name)
@@ -55,8 +52,9 @@ static const char *check_start(scope in, span pointer)
     const char *cast = format("(__typeof__(&*(%s)))", without_increment(pointer));
     if (in.checks_all)
         return format("%soclab_check(oclab_allowed, oclab_report, ", cast);
-    token *base = find_base(in.owner, pointer);
-    if (!base)
+    bool is_name = pointer.end - pointer.first == 1;
+    token *base = is_name ? pointer.first : find_pointer(in.owner, pointer);
+    if (!is_name && !(base && is_only_source(in.owner, pointer, base)))
         return NULL;
     base->is_base_of_access = true;
     return is_guarded(in.owner, base)
