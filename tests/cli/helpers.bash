@@ -30,6 +30,12 @@ setup() {
     cd "$BATS_TEST_TMPDIR/work" || return
 }
 
+# executable NAME BODY
+executable() {
+    printf '#!/bin/sh\n%s\n' "$2" >"$1"
+    chmod +x "$1"
+}
+
 needs() {
     local tool
     for tool; do command -v "$tool" >/dev/null || skip "needs $tool"; done

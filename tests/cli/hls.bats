@@ -109,8 +109,7 @@ random_kernels_match() {
 @test "the placer is given the clock and the seed" {
     needs yosys
     mkdir bin
-    printf '#!/bin/sh\necho "$*" >%q\n' "$PWD/asked" >bin/nextpnr-ecp5
-    chmod +x bin/nextpnr-ecp5
+    executable bin/nextpnr-ecp5 "echo \"\$*\" >'$PWD/asked'"
     write_kernel 'out[id] = n;'
     PATH=$PWD/bin:$PATH run oclab-hls report k.cl --family ecp5 --clock 123 --seed 7
     contains "$(cat asked)" '--freq 123 --seed 7'

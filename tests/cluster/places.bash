@@ -21,12 +21,6 @@ over_tcp() {
     return "$status"
 }
 
-# executable NAME BODY
-executable() {
-    printf '#!/bin/sh\n%s\n' "$2" >"$1"
-    chmod +x "$1"
-}
-
 # eventually COMMAND...
 eventually() {
     for _ in $(seq 600); do
