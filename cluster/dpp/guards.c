@@ -4,6 +4,48 @@
 // The runtime ignores a declaration that neither the analysis nor a guard confirms.
 #include "unit.h"
 
+// ---- Indexes that the summary cannot give
+
+// `unknown` says of each term whether it is known to depend on an unknown one.
+static bool has_unknown_end(const kernel_summary *kernel, const term *counter, const bool *unknown)
+{
+    if (counter->condition == 0)
+        return unknown[counter->leader];
+    for (condition_id id = counter->condition; id != 0; id = kernel->conditions[id].outer)
+        if (unknown[kernel->conditions[id].left] || unknown[kernel->conditions[id].right])
+            return true;
+    return false;
+}
+
+static bool is_unknown(const kernel_summary *kernel, const term *asked, const bool *unknown)
+{
+    if (asked->kind < TERM_ADD)
+        return asked->kind == TERM_UNKNOWN;
+    if (asked->kind == TERM_CAST || asked->kind == TERM_GUARDED)
+        return unknown[asked->left];
+    return unknown[asked->left] || unknown[asked->right] ||
+           (asked->kind == TERM_COUNTER && has_unknown_end(kernel, asked, unknown));
+}
+
+// Counters refer to later terms, so we go round until nothing more is found.
+static bool is_indexed_by_data(const kernel_summary *kernel, size_t index)
+{
+    bool *unknown = oclab_allocate(kernel->term_count, sizeof *unknown);
+    for (bool found_more = true; found_more;) {
+        found_more = false;
+        for (size_t id = 0; id < kernel->term_count; id++)
+            if (!unknown[id] && is_unknown(kernel, &kernel->terms[id], unknown))
+                unknown[id] = found_more = true;
+    }
+    bool found = false;
+    for (size_t i = 0; i < kernel->access_count; i++)
+        found |= kernel->accesses[i].parameter == index && unknown[kernel->accesses[i].offset];
+    free(unknown);
+    return found;
+}
+
+// ---- Choosing the parameters
+
 static bool is_in_doubt(const function *kernel, size_t index, const kernel_summary *summary)
 {
     return kernel->parameters[index].unit != UNIT_ALL &&

@@ -108,10 +108,6 @@ typedef struct {
 // See message.h. One that refers to a place that it lacks breaks the message.
 void carry_summary(message *wire, program_summary *summary);
 
-// Whether an offset into the parameter's buffer depends on an unknown value, such as one from
-// memory.
-bool is_indexed_by_data(const kernel_summary *kernel, size_t parameter);
-
 // NULL if there is none.
 const kernel_summary *summary_of(const program_summary *program, const char *kernel_name);
 

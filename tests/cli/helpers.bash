@@ -21,9 +21,6 @@ use_ccache
 export CCACHE_BASEDIR=$BATS_RUN_TMPDIR CCACHE_NOHASHDIR=1
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$BUILD/pocl-cache}
 
-# Lets a sanitized program start with a library in LD_PRELOAD.
-export ASAN_OPTIONS=${ASAN_OPTIONS-}:verify_asan_link_order=0
-
 setup() {
     set -o pipefail
     mkdir "$BATS_TEST_TMPDIR/work"

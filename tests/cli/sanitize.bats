@@ -27,8 +27,10 @@ sanitized() {
     # A status of its own keeps a report from passing for an expected failure. LLVM, inside PoCL,
     # replaces the signal stack, which ASan would later try to free. Open MPI unloads its
     # plug-ins before their leaks can be told from ours, and the FPGA compiler leaves its graph to exit.
+    # Some tests put a library of their own in LD_PRELOAD, ahead of ASan's.
+    local options=exitcode=99:use_sigaltstack=0:intercept_tls_get_addr=0:verify_asan_link_order=0
     env -i PATH="$PATH" HOME="$PWD" ${CCACHE_DIR:+"CCACHE_DIR=$CCACHE_DIR"} \
-        ASAN_OPTIONS=exitcode=99:use_sigaltstack=0:intercept_tls_get_addr=0${2:+:detect_leaks=0} UBSAN_OPTIONS=exitcode=99 \
+        ASAN_OPTIONS=$options${2:+:detect_leaks=0} UBSAN_OPTIONS=exitcode=99 \
         LSAN_OPTIONS="suppressions=$ROOT/tests/leaks.supp:print_suppressions=0" \
         ctest --test-dir "$tree" "${choice[@]}" --no-tests=error --output-on-failure
 }
