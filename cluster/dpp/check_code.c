@@ -111,10 +111,14 @@ void print_check_definitions(FILE *out, const unit *source)
             "}\n",
             SCRATCH_SIZE, SCRATCH_OFFSET);
     if (source->has_guards)
-        fputs("\n" GUARD "\n"
-              "{\n"
-              "    const ulong4 only[] = {allowed, (ulong4)0};\n"
-              "    return oclab_check(only, report, pointer, size, line);\n"
-              "}\n",
-              out);
+        fputs(
+            "\n" GUARD "\n"
+            "{\n"
+            "    ulong address = (ulong)pointer, room = sub_sat(allowed.y + 1 - allowed.x, size);\n"
+            "    if (address - allowed.x < room)\n"
+            "        return (global void *)pointer;\n"
+            "    const ulong4 only[] = {allowed, (ulong4)0};\n"
+            "    return oclab_check(only, report, pointer, size, line);\n"
+            "}\n",
+            out);
 }

@@ -8,6 +8,7 @@ void carry_preprocess_request(message *wire, preprocess_request *fields)
     carry_text(wire, &fields->options);
     carry_text(wire, &fields->extensions);
     CARRY(wire, fields->checks_ranges);
+    CARRY(wire, fields->trusts_ranges);
     CARRY(wire, fields->spreads);
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *source, *options, *extensions;
-    bool checks_ranges, spreads;
+    bool checks_ranges, trusts_ranges, spreads;
 } preprocess_request;
 
 typedef struct {

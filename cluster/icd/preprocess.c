@@ -99,8 +99,12 @@ static cl_int copy_translation(program_build *build, program_build *original)
 
 cl_int preprocess(cl_program program, program_build *build, program_build *earlier)
 {
-    preprocess_request asked = {program->source, build->options, extensions_of(program, build),
-                                getenv(CHECK_VARIABLE) != NULL, program->context->is_spread};
+    preprocess_request asked = {program->source,
+                                build->options,
+                                extensions_of(program, build),
+                                .checks_ranges = getenv(CHECK_VARIABLE),
+                                .trusts_ranges = getenv(TRUST_VARIABLE),
+                                .spreads = program->context->is_spread};
     forget_translation(build);
     if (earlier && earlier->translation.storage.bytes && !earlier->translation.error &&
         strcmp(extensions_of(program, earlier), asked.extensions) == 0)

@@ -1,5 +1,6 @@
 // Which bytes some slabs of a split launch may touch. The kernel's summary says most of it. Where
 // an index depends on data, the parameter's declared range may narrow it down.
+#include "door.h"
 #include "launch.h"
 #include "split_launch.h"
 
@@ -79,11 +80,13 @@ reach reach_of_slabs(split_launch *launch, const memory_access *made, range slab
                        buffer->origin + oclab_round_up(declared.end, made->merge.unit)};
     if (covers(declared, ranges_hull(&found.bytes)))
         return found;
-    // The declaration counts only if the kernel tests it as it runs.
+    // The declaration counts only if the kernel tests it as it runs, or the user vouches for it.
     const split_kernel *split = launch->command->kernel->split;
     bool is_tested = split->is_checked || split->is_guarded[made->parameter];
-    note_doubtful_range(launch->command->kernel, made, is_tested);
-    if (!is_tested)
+    bool is_trusted = found.is_loose && getenv(TRUST_VARIABLE);
+    if (!is_trusted)
+        note_doubtful_range(launch->command->kernel, made, is_tested);
+    if (!is_tested && !is_trusted)
         return found;
     range_set allowed = ranges_view(&declared);
     SCOPED_SET possible = found.bytes;

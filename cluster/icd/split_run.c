@@ -8,7 +8,6 @@
 #include "connection.h"
 #include "core/guest.h"
 #include "door.h"
-#include "dpp.h"
 #include "launch.h"
 #include "pace.h"
 #include <math.h>
@@ -66,12 +65,12 @@ static void take_next_chunk(runner *idle)
 static void note_start(split_launch *launch, cl_int status)
 {
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-        fail(
-            launch, status,
-            format_text("kernel %s needs more of a buffer at once than a device can allocate: "
-                        "declare a narrower range. If that is ignored, as it is for a pointer that "
-                        "is copied or passed on, build with " CHECK_RANGES_OPTION,
-                        launch->command->kernel->name));
+        fail(launch, status,
+             format_text(
+                 "kernel %s needs more of a buffer at once than a device can allocate: "
+                 "declare a narrower range. If the kernel copies that pointer or passes it on, "
+                 "the range also needs --check-ranges or --trust-ranges",
+                 launch->command->kernel->name));
     else if (status != CL_SUCCESS || connection_failure() != CL_SUCCESS)
         fail(launch, first_failure(status, connection_failure()), NULL);
 }

@@ -8,7 +8,7 @@
 enum { RUN, INFO, BENCH };
 
 static const char *schedule;
-static bool spreads, reports, checks_ranges;
+static bool spreads, reports, checks_ranges, trusts_ranges;
 
 static const oclab_option distributed_options[] = {
     {"spread", NULL, "show PROGRAM one device, and share each launch between the nodes",
@@ -20,6 +20,8 @@ static const oclab_option distributed_options[] = {
     {"check-ranges", NULL,
      "fail a launch that goes outside its declared ranges, or in which devices race",
      .flag = &checks_ranges},
+    {"trust-ranges", NULL, "use declared ranges unchecked: faster, but wrong if one is too narrow",
+     .flag = &trusts_ranges},
     {0},
 };
 
@@ -57,6 +59,8 @@ static list driver_settings(void)
         push(&settings, REPORT_VARIABLE "=1");
     if (checks_ranges)
         push(&settings, CHECK_VARIABLE "=1");
+    if (trusts_ranges)
+        push(&settings, TRUST_VARIABLE "=1");
     return settings;
 }
 

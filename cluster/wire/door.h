@@ -12,6 +12,7 @@
 #define SCHEDULE_VARIABLE "OCLAB_CLUSTER_SCHEDULE"
 #define REPORT_VARIABLE "OCLAB_CLUSTER_REPORT"
 #define CHECK_VARIABLE "OCLAB_CLUSTER_CHECK"
+#define TRUST_VARIABLE "OCLAB_CLUSTER_TRUST"
 
 // Each returns a descriptor, or -1.
 int door_open(const char *name);

@@ -99,6 +99,13 @@ SHARED_FUNCTIONS+=(run_examples)
     run -1 grep -iE 'invalid|error' said
 }
 
+@test "--trust-ranges leaves the checks out" {
+    needs cluster_litmus
+    needs_analysis
+    WITH=--trust-ranges on_nodes 3 cluster_litmus --trusting
+    fails 1 'outside its declared range' on_nodes 3 cluster_litmus --trusting
+}
+
 @test "the calls and errors of the extension" {
     needs cluster_extension
     needs_pocl

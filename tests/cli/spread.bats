@@ -4,10 +4,6 @@
 load helpers
 load ../cluster/places
 
-needs_analysis() {
-    compgen -G "$BUILD/lib*/oclab/oclab-analyse" >/dev/null || skip "needs clang and llvm-dev"
-}
-
 # Runs the lines of the file `samples` on each number of nodes in $NODE_COUNTS.
 samples_are_unchanged() {
     local lines line nodes

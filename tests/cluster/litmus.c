@@ -301,6 +301,12 @@ static cl_int look_far(const char *helpers, const char *body, int far, cl_mem ou
     return status;
 }
 
+// A share of `in` and of `out`, which is cut at whole blocks, and at most all of `steps`.
+static size_t most_staged_with_halos(void)
+{
+    return 2 * (SIZE / device_count + 256) + SIZE;
+}
+
 TEST(l4_a_range_whose_index_comes_from_memory_is_used_and_checked)
 {
     const char *bodies[] = {
@@ -315,8 +321,7 @@ TEST(l4_a_range_whose_index_comes_from_memory_is_used_and_checked)
         GIVES(CL_OUTSIDE_DECLARED_RANGE_OCLAB, look_far("", bodies[i], 5, out, &staged));
         OK(look_far("", bodies[i], 4, out, &staged));
         assert_expected(out);
-        // A share of `in` and of `out`, which is cut at whole blocks, and at most all of `steps`.
-        assert_true(staged <= 2 * (SIZE / device_count + 256) + SIZE);
+        assert_true(staged <= most_staged_with_halos());
     }
 }
 
@@ -337,8 +342,25 @@ TEST(l4_a_range_that_cannot_be_checked_is_ignored)
     }
 }
 
+// One element too far is still among the bytes that the first device has.
+TEST(l4_a_trusted_range_is_used_unchecked)
+{
+    const char *bodies[] = {"value = in[i + steps[i]]", "in += i; value = in[steps[i]]"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        size_t staged;
+        cl_mem out = new_distributed(SIZE, NULL);
+        OK(look_far("", bodies[i], 5, out, &staged));
+        assert_expected(out);
+        assert_true(staged <= 3 * (SIZE / device_count + 256));
+    }
+}
+
 int main(int argc, char **argv)
 {
+    const struct CMUnitTest trusting[] = {cmocka_unit_test(l4_a_trusted_range_is_used_unchecked)};
+    if (strcmp(argv[argc - 1], "--trusting") == 0)
+        return cmocka_run_group_tests(trusting, build_kernels, release_kernels);
+
     is_analysed = strcmp(argv[argc - 1], "--declared-only") != 0;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m1_any_device_reaches_every_byte),

@@ -9,6 +9,10 @@ on_nodes() {
     timeout --foreground 300 oclab-cluster run "${where[@]}" ${WITH-} -- "${@:2}"
 }
 
+needs_analysis() {
+    compgen -G "$BUILD/lib*/oclab/oclab-analyse" >/dev/null || skip "needs clang and llvm-dev"
+}
+
 # over_tcp HOSTS FUNCTION
 over_tcp() {
     local status=0

@@ -92,7 +92,7 @@ static preprocess_reply outcome_of(const dpp_result *result, preprocess_request 
     }
     if (!outcome.error && result->expanded)
         add_summary(&outcome, result->expanded, asked.extensions);
-    if (!outcome.error && !result->is_ordinary)
+    if (!outcome.error && !result->is_ordinary && !asked.trusts_ranges)
         add_guards(&outcome, result);
     if (result->macro_checks && outcome.code)
         outcome.code = format("%s%s", outcome.code, result->macro_checks);
