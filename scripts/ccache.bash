@@ -12,3 +12,9 @@ use_ccache() {
     export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-$ccache}
     export OBJCACHE=${OBJCACHE-$ccache}
 }
+
+# share_objects_under FOLDER: lets builds there use the objects of the same sources in another
+# folder, or in another language, which changes only the compiler's messages.
+share_objects_under() {
+    export CCACHE_BASEDIR=$1 CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=locale
+}

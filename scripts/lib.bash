@@ -75,6 +75,7 @@ configure() {
     mkdir -p "$BUILD"
     : >"$BUILD/build.log"
     use_ccache
+    [ -z "${CI-}" ] || share_objects_under "${CCACHE_BASEDIR-$ROOT}" # with the tests' copies
     logged cmake -S "$ROOT" -B "$BUILD" "$@"
 }
 

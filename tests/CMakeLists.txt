@@ -17,6 +17,8 @@ add_subdirectory(debian13)
 
 # ctest starts these first, so that none of them is left running alone at the end.
 set(long_suites sanitize install compatibility enrolment submissions)
+# The tests of one such suite share a build. If two ran at once, one would idle until it was made.
+set(suites_in_turns sanitize compatibility)
 
 # The rest of this file adds the tests that belong to no one program.
 add_program_tests()

@@ -96,6 +96,9 @@ function(add_bats_tests name label)
                  FAIL_REGULAR_EXPRESSION "^1\\.\\.0"
                  TIMEOUT 1500
                  COST ${cost})
+    if(name IN_LIST suites_in_turns)
+      set_tests_properties("${name}: ${title}" PROPERTIES RESOURCE_LOCK ${name})
+    endif()
     test_needs("${name}: ${title}" ${needs} ${ARGN})
     set(labels ${label})
   endforeach()

@@ -18,7 +18,7 @@ source "$ROOT/scripts/ccache.bash"
 
 # Many tests build the same sources, each in a folder of its own, which ccache is told to overlook.
 use_ccache
-export CCACHE_BASEDIR=$BATS_RUN_TMPDIR CCACHE_NOHASHDIR=1
+share_objects_under "$BATS_RUN_TMPDIR"
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$BUILD/pocl-cache}
 
 setup() {

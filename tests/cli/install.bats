@@ -56,7 +56,9 @@ demo_shows_every_program() {
 @test "a copy runs the demo, and its installation and .deb work with the copy deleted" {
     needs dpkg-deb dpkg-shlibdeps file
     copy_checkout 'my checkout'
-    cmake -S 'my checkout' -B 'my checkout/build' -DBUILD_TESTING=OFF
+    # The same warnings as in our own build, so that ccache has the objects.
+    cmake -S 'my checkout' -B 'my checkout/build' -DBUILD_TESTING=OFF -DCMAKE_RULE_MESSAGES=OFF \
+        -D"$(grep ^OCLAB_WARNINGS_AS_ERRORS: "$BUILD/CMakeCache.txt")"
     demo_shows_every_program 'my checkout'
     cmake --install 'my checkout/build' --prefix first
     cpack --config 'my checkout/build/CPackConfig.cmake' -B packages

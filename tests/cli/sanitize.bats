@@ -12,7 +12,8 @@ build_sanitized() {
         flock 9
         [ "$1/programs.tsv" -nt "$BUILD/programs.tsv" ] ||
             cmake -S "$ROOT" -B "$1" -DOCLAB_PARTS="$2" -DOCLAB_SANITIZE=ON \
-                -DCMAKE_BUILD_TYPE=RelWithDebInfo -DOCLAB_POCL_CACHE="$POCL_CACHE_DIR"
+                -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_RULE_MESSAGES=OFF \
+                -DOCLAB_POCL_CACHE="$POCL_CACHE_DIR"
         read -ra targets < <(BUILD=$1 targets_for_tests "${@:3}")
         [ "${#targets[@]}" -eq 0 ] || cmake --build "$1" --parallel 2 --target "${targets[@]}"
     } 9>"$1.lock"
