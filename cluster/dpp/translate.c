@@ -4,7 +4,7 @@
 //   guards.c      finds the declared ranges that must be checked as the kernel runs
 //   launch.c      makes get_group_id() and its like describe the whole launch
 //   kernels.c     rewrites each distributed kernel, and adds its range kernel
-//   checks.c      wraps their accesses in checks, or every access in the checking mode
+//   checks.c      wraps each guarded access in a check, or in the checking mode every access
 #include "dpp.h"
 #include "unit.h"
 

@@ -280,7 +280,7 @@ static cl_int look_far(const char *helpers, const char *body, int far, cl_mem ou
                                 "__distributed int *out __writes(own), global const int *steps) {"
                                 "size_t i = get_global_id(0); int value = 0; %s; out[i] = value; }",
                                 helpers, body);
-    cl_kernel kernel = new_kernel(source, NULL, "look");
+    cl_kernel kernel = new_kernel(source, "-Werror", "look");
     static int steps[COUNT];
     steps[0] = far;
     expect_line(0, 1);
