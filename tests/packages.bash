@@ -2,7 +2,7 @@
 # The packages that the tests of each label need. scripts/test reads this after scripts/lib.bash.
 
 ALWAYS_PACKAGES=("${BASE_PACKAGES[@]}" bats libcmocka-dev pkg-config)
-SLOW_PACKAGES=(gnuplot-nox debootstrap)
+SLOW_PACKAGES=("${PEER_PACKAGES[@]}" gnuplot-nox debootstrap)
 # Each has a service of its name. The tests start their own copies, in namespaces.
 DAEMON_PACKAGES=(munge slurmctld slurmd)
 

@@ -68,7 +68,6 @@ SHARED_FUNCTIONS+=(run_examples)
     done
 }
 
-# bats test_tags=slow
 @test "the examples are clean under Oclgrind" {
     needs oclgrind dist-trace
     echo 'Some text, and not much' >text
