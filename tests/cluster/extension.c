@@ -95,7 +95,9 @@ TEST(a_buffer_outgrows_every_device_and_no_node_holds_it_all)
     if (limit > 1 << 29 || device_count < 3)
         skip();
     size_t size = limit + (1 << 20);
-    cl_command_queue span = new_queue(0, CL_QUEUE_SPAN_CONTEXT_OCLAB);
+    // A node holds its block and its slice. Only an even split keeps the slice to a third.
+    cl_command_queue span =
+        new_queue(0, CL_QUEUE_SPAN_CONTEXT_OCLAB | CL_QUEUE_SCHEDULE_STATIC_OCLAB);
     cl_kernel kernel = new_kernel(increment_source, NULL, "k");
     long before[MAX_DEVICES] = {0};
     for (cl_uint node = 0; node < device_count; node++)
