@@ -61,7 +61,8 @@ random_kernels_match() {
 }
 
 @test "both buses work with cocotbext-axi's models, under random stalls" {
-    needs iverilog "$BUILD/cocotb/bin/python"
+    needs iverilog
+    [ -e "$BUILD/cocotb/installed.txt" ] || skip "needs cocotb, which scripts/test installs"
     oclab-hls compile "$BUS" --kernel traffic -o .
     PYTHONDONTWRITEBYTECODE=1 "$BUILD/cocotb/bin/python" "$ROOT/tests/fpga/axi_check.py" traffic.v
 }

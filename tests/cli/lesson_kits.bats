@@ -44,7 +44,6 @@ kit_is_sound() {
     run -1 kit/check
     contains "$output" 'FAIL 1-plain-drawn'
     run -1 grep '^ok' <<<"$output"
-    run -1 oclab-grade --case 4-tuned-faults clcompact kit
 
     # A compile error names the student's own line, though headers come before it.
     echo 'not a kernel' >>kit/clcompact.cl
@@ -55,6 +54,12 @@ kit_is_sound() {
     cp solved/clcompact.cl kit
     run -0 kit/hand-in
     contains "$output" 'Nothing is missing'
+}
+
+@test "an empty kernel earns no marks for having no faults" {
+    needs oclgrind
+    oclab-starter clcompact kit
+    run -1 oclab-grade --case 4-tuned-faults clcompact kit
 }
 
 @test "an OpenMP kit builds by itself, and hints come one at a time" {

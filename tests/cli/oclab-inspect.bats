@@ -197,6 +197,7 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
 }
 
 @test "an inlined function may have restrict parameters" {
+    needs_simulator
     cat >k.cl <<'END'
 __attribute__((always_inline)) void put(global int *restrict to, global const int *restrict from) { *to = *from; }
 kernel void k(global int *a, global int *b) { put(a + get_global_id(0), b + get_global_id(0)); }

@@ -39,10 +39,12 @@ install_as() {
 
 # asked_for OPTION...: runs scripts/test on a system that has no packages, up to the installation.
 asked_for() {
-    stand_in id 'echo 0'
+    stand_in id 'echo 1000'
     stand_in dpkg-query false
     stand_in apt-cache 'echo "  Candidate: 1"'
     stand_in apt-get false
+    # shellcheck disable=SC2016 # the stand-in expands it
+    stand_in sudo 'case $1 in install) cat >/dev/null ;; *) false ;; esac'
     OCLAB_NO_INSTALL='' PATH=$PWD/fake:$PATH "$ROOT/scripts/test" "$@" 2>/dev/null |
         sed -n 's/^Installing: //p' || true
 }
