@@ -16,6 +16,8 @@ typedef struct {
     cl_kernel kernel;
     size_t item_size, group_size;
     pthread_mutex_t enqueueing; // the workers share the kernel's arguments and the profile
+    pthread_rwlock_t running;   // shared by the chunks that may run side by side
+    _Atomic size_t largest_chunk;
 } device_engine;
 
 typedef struct {
@@ -66,9 +68,8 @@ static void open_worker(oclab_engine *base, oclab_worker *worker)
     pthread_mutex_unlock(&engine->enqueueing);
 }
 
-static void transform(oclab_engine *base, oclab_worker *worker, size_t size)
+static void run_chunk(device_engine *engine, oclab_worker *worker, size_t size)
 {
-    device_engine *engine = (device_engine *)base;
     device_worker *own = worker->state;
 
     size_t padded = oclab_round_up(size, engine->item_size * engine->group_size);
@@ -98,6 +99,22 @@ static void transform(oclab_engine *base, oclab_worker *worker, size_t size)
     OCLAB_CHECK(clFinish(own->queue));
 }
 
+// Before version 6, PoCL may abort if a kernel's widest launch so far overlaps with narrower ones.
+// So a chunk that is larger than any before it runs alone.
+static void transform(oclab_engine *base, oclab_worker *worker, size_t size)
+{
+    device_engine *engine = (device_engine *)base;
+    if (size > engine->largest_chunk)
+        pthread_rwlock_wrlock(&engine->running);
+    else
+        pthread_rwlock_rdlock(&engine->running);
+
+    run_chunk(engine, worker, size);
+    if (size > engine->largest_chunk)
+        engine->largest_chunk = size;
+    pthread_rwlock_unlock(&engine->running);
+}
+
 static void close_worker(oclab_engine *base, oclab_worker *worker)
 {
     device_engine *engine = (device_engine *)base;
@@ -123,6 +140,7 @@ void oclab_cipher_run_kernel(const oclab_kernel_cipher *cipher, const void *key,
         .cipher = cipher,
         .settings = oclab_given_settings(),
         .enqueueing = PTHREAD_MUTEX_INITIALIZER,
+        .running = PTHREAD_RWLOCK_INITIALIZER,
     };
     oclab_cipher_stream(&engine.base, key, inverse_key);
 

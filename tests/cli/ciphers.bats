@@ -109,6 +109,37 @@ at_each_length() {
     [ "$answer" = B ]
 }
 
+@test "a pipe may bring its largest piece while the kernel works on smaller ones" {
+    needs_pocl
+    cat >lingers.cl <<'END'
+kernel void shift_letters_tuned(global const uint16 *input, global uint16 *output, int shift)
+{
+    size_t id = get_global_id(0);
+    for (volatile int i = 0; (uchar)input[id].s0 == '!' && i < 500000000; i++) {}
+    output[id] = input[id];
+}
+END
+    printf '%-64s%-60000s' '!' '!' >largest
+    mkfifo in out
+    POCL_MAX_PTHREAD_COUNT=4 task2b --kernel lingers.cl --variant tuned --encrypt 3 <in >out 3>&- &
+    pid=$!
+    exec 5>in 6<out
+
+    # Enough text to start every worker. Waiting for each answer keeps the pieces apart.
+    for _ in {1..40}; do
+        head -c 32768 /dev/zero >&5
+        head -c 32768 <&6 >/dev/null
+    done
+    for _ in 1 2; do
+        printf '!' >&5
+        sleep 0.03
+    done
+    cat largest >&5
+    exec 5>&-
+    cmp - <(printf '!!' && cat largest) <&6
+    wait "$pid"
+}
+
 @test "a wrong kernel shows its first wrong bytes beside the right ones, and writes nothing" {
     printf 'abc\tuvw xyz' >plaintext.txt
     sed 's/moved >= (uchar)26/moved > (uchar)26/' "$ROOT/kernels/task2b.cl" >wrong.cl
