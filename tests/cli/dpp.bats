@@ -84,8 +84,7 @@ END
     mkdir bin
     source=$ROOT/kernels/dist-heat.cl
     fails 1 'cannot run cpp' env PATH="$PWD/bin" "$BUILD/bin/oclab-dpp" "$source"
-    printf '#!/bin/sh\necho "int a;"; kill -KILL $$\n' >bin/cpp
-    chmod +x bin/cpp
+    executable bin/cpp 'echo "int a;"; kill -KILL $$'
     PATH=$PWD/bin:$PATH fails 1 'cpp ended before it was done' oclab-dpp "$source"
 }
 

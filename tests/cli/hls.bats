@@ -229,8 +229,7 @@ END
     [ -z "$(ls -A scratch)" ]
 
     # shellcheck disable=SC2016 # the script expands these
-    printf '#!/bin/sh\ntouch "$TMPDIR/litter"; sleep 0.2; kill -HUP $PPID; sleep 60\n' >bin/yosys
-    chmod +x bin/yosys
+    executable bin/yosys 'touch "$TMPDIR/litter"; sleep 0.2; kill -HUP $PPID; sleep 60'
     PATH=$PWD/bin:$PATH run -129 env --default-signal oclab-hls report "$KERNELS/task1a.cl"
     [ -z "$(ls -A scratch)" ]
 }

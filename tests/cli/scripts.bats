@@ -6,8 +6,7 @@ load helpers
 # stand_in NAME BODY
 stand_in() {
     mkdir -p fake
-    printf '#!/bin/sh\n%s\n' "$2" >"fake/$1"
-    chmod +x "fake/$1"
+    executable "fake/$1" "$2"
 }
 
 # install_as UID PACKAGE...: only the package "present" is installed.

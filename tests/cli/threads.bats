@@ -79,9 +79,7 @@ finds() {
     printf '%s 0\n' locks atomics tasks writes {shared-line,backward}' writes' 'longest stretch' >>good
     # writes COMMAND: the program does this to its log.
     writes() {
-        # shellcheck disable=SC2016 # the program expands it
-        printf '#!/bin/sh\n%s "$OCLAB_THREADS_LOG"\n' "$1" >program
-        chmod +x program
+        executable program "$1 \"\$OCLAB_THREADS_LOG\""
     }
     writes 'cp good'
     finds right right

@@ -301,12 +301,6 @@ static cl_int look_far(const char *helpers, const char *body, int far, cl_mem ou
     return status;
 }
 
-// A share of `in` and of `out`, which is cut at whole blocks, and at most all of `steps`.
-static size_t most_staged_with_halos(void)
-{
-    return 2 * (SIZE / device_count + 256) + SIZE;
-}
-
 TEST(l4_a_range_whose_index_comes_from_memory_is_used_and_checked)
 {
     const char *bodies[] = {
@@ -321,7 +315,8 @@ TEST(l4_a_range_whose_index_comes_from_memory_is_used_and_checked)
         GIVES(CL_OUTSIDE_DECLARED_RANGE_OCLAB, look_far("", bodies[i], 5, out, &staged));
         OK(look_far("", bodies[i], 4, out, &staged));
         assert_expected(out);
-        assert_true(staged <= most_staged_with_halos());
+        // A share of `in` and of `out`, which is cut at whole blocks, and at most all of `steps`.
+        assert_true(staged <= 2 * (SIZE / device_count + 256) + SIZE);
     }
 }
 
