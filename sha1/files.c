@@ -30,16 +30,13 @@ static void close_file(open_file file)
 static size_t read_file(void *source, unsigned char *buffer, size_t capacity)
 {
     open_file *file = source;
-    while (!file->error) {
-        ssize_t count = read(file->fd, buffer, capacity);
-        if (count >= 0) {
-            oclab_progress_add((uint64_t)count);
-            return (size_t)count;
-        }
-        if (errno != EINTR)
-            file->error = errno;
+    ssize_t count = file->error ? 0 : oclab_input_read(file->fd, buffer, capacity);
+    if (count < 0) {
+        file->error = errno;
+        return 0;
     }
-    return 0;
+    oclab_progress_add((uint64_t)count);
+    return (size_t)count;
 }
 
 size_t read_fully(stream_reader *read, void *source, unsigned char *buffer, size_t capacity)

@@ -3,11 +3,11 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <oclab/input.h>
 #include <oclab/memory.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BLOCK = 1 << 16 };
 
@@ -51,17 +51,12 @@ static void give_up(oclab_text *text, char *problem)
 
 static size_t read_bytes(oclab_text *text, void *buffer, size_t capacity)
 {
-    while (!text->ended) {
-        ssize_t count = read(text->fd, buffer, capacity);
-        if (count > 0)
-            return (size_t)count;
-        if (count == 0)
-            text->ended = true;
-        else if (errno == EAGAIN) // we inherited a non-blocking descriptor
-            poll(&(struct pollfd){.fd = text->fd, .events = POLLIN}, 1, -1);
-        else if (errno != EINTR)
-            give_up(text, oclab_format("cannot read %s: %s", text->name, strerror(errno)));
-    }
+    ssize_t count = text->ended ? 0 : oclab_input_read(text->fd, buffer, capacity);
+    if (count > 0)
+        return (size_t)count;
+    if (count < 0)
+        give_up(text, oclab_format("cannot read %s: %s", text->name, strerror(errno)));
+    text->ended = true;
     return 0;
 }
 

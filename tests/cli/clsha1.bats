@@ -58,6 +58,13 @@ lines_match() {
     done
 }
 
+@test "a pipe in packet mode gives the digest of all its bytes" {
+    random_bytes 1 3000000 >input
+    for engine in host opencl; do
+        in_packets 3000 <input | clsha1 --engine "$engine" | cmp - <(sha1sum <input)
+    done
+}
+
 @test "the one-block kernels chain to the digest" {
     for length in 0 3 55 56 64 200; do
         random_bytes "$length" "$length" >input

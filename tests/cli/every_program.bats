@@ -97,6 +97,8 @@ load helpers
 @test "a prompt reads its own line and no more" {
     printf '1\nabc' | task2a --input /dev/stdin
     [ "$(cat ciphertext.txt)" = BCD ]
+    printf '12\nabc' | in_packets 6 | task2a --input /dev/stdin
+    [ "$(cat ciphertext.txt)" = MNO ]
 }
 
 @test "on a terminal the prompt gets no newline of ours" {

@@ -85,6 +85,11 @@ kernel_file_gives_both_variants() {
     last_stderr | grep ": $2$"
 }
 
+# in_packets SIZE: copies stdin, a whole number of packets, to a pipe that it puts in packet mode.
+in_packets() {
+    dd bs="$1" iflag=fullblock oflag=direct status=none
+}
+
 # on_terminal COMMAND-LINE: what a terminal would show.
 on_terminal() {
     script --quiet --return --command "$1" /dev/null

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <uchar.h>
 #include <unistd.h>
@@ -35,6 +36,36 @@ TEST(utf16_arrives_as_utf8_however_it_is_read)
     close(fd);
 }
 
+TEST(a_pipe_in_packet_mode_loses_no_byte_to_a_short_read)
+{
+    oclab_random random = {5};
+    for (int round = 0; round < 100; round++) {
+        enum { PACKETS = 8, LARGEST = 4096 }; // few enough to fit in the pipe
+        char sent[PACKETS * LARGEST], got[sizeof sent];
+        for (size_t i = 0; i < sizeof sent; i++)
+            sent[i] = (char)oclab_random_between(&random, 'a', 'z');
+
+        int ends[2];
+        assert_int_equal(pipe2(ends, O_DIRECT), 0);
+        size_t size = 0;
+        for (int i = 0; i < PACKETS; i++) {
+            size_t packet = (size_t)oclab_random_between(&random, 1, LARGEST);
+            assert_int_equal(write(ends[1], sent + size, packet), packet);
+            size += packet;
+        }
+        close(ends[1]);
+
+        oclab_text *text = oclab_text_open(ends[0], "pipe", false);
+        for (size_t total = 0, count; total < size; total += count) {
+            count = oclab_text_read(text, got, (size_t)oclab_random_between(&random, 1, 6000));
+            assert_in_range(count, 1, size - total);
+            assert_memory_equal(got, sent + total, count);
+        }
+        oclab_text_close(text);
+        close(ends[0]);
+    }
+}
+
 TEST(lines_lose_their_ends_and_show_what_was_cut)
 {
     char bytes[] = "one\r\n\nn\0l\nmuch too long\nlast";
@@ -68,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf16_arrives_as_utf8_however_it_is_read),
+        cmocka_unit_test(a_pipe_in_packet_mode_loses_no_byte_to_a_short_read),
         cmocka_unit_test(lines_lose_their_ends_and_show_what_was_cut),
         cmocka_unit_test(quoting_shows_control_characters_and_cuts_long_text),
     };

@@ -8,6 +8,7 @@
 #include <oclab/cipher.h>
 #include <oclab/cli.h>
 #include <oclab/clock.h>
+#include <oclab/input.h>
 #include <oclab/kernel_file.h>
 #include <oclab/memory.h>
 #include <oclab/message.h>
