@@ -50,6 +50,7 @@ if(OpenCL_FOUND)
 endif()
 
 add_subdirectory(system EXCLUDE_FROM_ALL)
+add_subdirectory(datafile EXCLUDE_FROM_ALL)
 add_subdirectory(arguments EXCLUDE_FROM_ALL)
 if(OpenCL_FOUND)
   add_subdirectory(limits EXCLUDE_FROM_ALL)

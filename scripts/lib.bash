@@ -9,8 +9,8 @@ source "$ROOT/scripts/manifest.bash"
 source "$ROOT/scripts/ccache.bash"
 
 # The assignments and the lessons need only these. The core adds clsha1 and the grader.
-BASE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd)
-CORE_PACKAGES=("${BASE_PACKAGES[@]}" libssl-dev libjansson-dev libarchive-dev libcsv-dev libxml2-dev
+BASE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libcsv-dev libpng-dev)
+CORE_PACKAGES=("${BASE_PACKAGES[@]}" libssl-dev libjansson-dev libarchive-dev libxml2-dev
     bubblewrap)
 INSPECT_PACKAGES=(g++ oclgrind liboclgrind-dev llvm-dev)
 # shellcheck disable=SC2034 # for the scripts that grade all that a class may hand in
@@ -19,7 +19,7 @@ GRADER_PACKAGES=("${INSPECT_PACKAGES[@]}" opencl-clhpp-headers qemu-user gcc-arm
 # shellcheck disable=SC2034 # for the scripts that build the peers in bench/peers
 PEER_PACKAGES=(g++ libopenblas-dev libclblast-dev libboost-dev)
 # shellcheck disable=SC2034 # for the scripts that build the cluster
-CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config libpng-dev clang llvm-dev)
+CLUSTER_PACKAGES=(libopenmpi-dev openmpi-bin pkg-config clang llvm-dev)
 # shellcheck disable=SC2034 # and for those that build the FPGA compiler
 FPGA_PACKAGES=(clang llvm-dev zlib1g-dev libzstd-dev verilator g++ ccache yosys)
 

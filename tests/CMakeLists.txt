@@ -40,6 +40,7 @@ foreach(suite task1 ciphers cipher_files)
   add_bats_tests(${suite} assignments)
 endforeach()
 
+add_bats_tests(data_files data)
 add_bats_tests(timelines patterns)
 add_bats_tests(lessons lessons)
 add_bats_tests(ideas inspect oclab-inspect)

@@ -1,7 +1,7 @@
 #include "data.h"
 
+#include "files.h"
 #include "system/pool.h"
-#include <errno.h>
 #include <math.h>
 #include <oclab/base.h>
 #include <string.h>
@@ -25,7 +25,7 @@ static argument read_numbers(const char *what, const char *text, value_type type
     if (count % type.lanes != 0)
         oclab_fail("%s takes %zu numbers for each element, but there are %zu", what, type.lanes,
                    count);
-    argument given = {oclab_allocate(size, 1), size};
+    argument given = {oclab_allocate(size, 1), .size = size};
     char *rest = format("%s", text);
     for (size_t lane = 0; rest; lane++)
         parse_lane(what, strsep(&rest, ","), type, given.bytes + lane_offset(type, lane));
@@ -39,26 +39,20 @@ argument read_value(const char *what, const char *text, value_type type)
     return read_numbers(what, text, type);
 }
 
-argument read_raw_file(const char *path)
+// `sides` is N, RxC, or RxCxN.
+static argument zeros(const char *what, const char *sides, value_type type)
 {
-    FILE *file = fopen(path, "rb");
-    argument contents = {oclab_allocate(LARGEST_BUFFER + 1, 1), 0}; // untouched pages cost nothing
-    if (file)
-        contents.size = fread(contents.bytes, 1, LARGEST_BUFFER + 1, file);
-    if (!file || ferror(file))
-        oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
-    if (contents.size == 0 || contents.size > LARGEST_BUFFER)
-        oclab_fail("%s must hold from 1 byte to 1 GiB", oclab_quote(path).text);
-    fclose(file);
-    return contents;
-}
-
-static argument zeros(const char *what, const char *count, value_type type)
-{
-    long long most = LARGEST_BUFFER / (long long)type.size;
-    size_t size =
-        type.size * (size_t)oclab_integer(format("the length of %s", what), count, 1, most);
-    return (argument){oclab_allocate(size, 1), size};
+    argument made = {.size = type.size};
+    for (char *rest = format("%s", sides); rest;) {
+        if (made.shape.rank == 3)
+            oclab_fail("%s takes at most three sides, not %s", what, oclab_quote(sides).text);
+        size_t side = (size_t)oclab_integer(format("the length of %s", what), strsep(&rest, "xX"),
+                                            1, (long long)(LARGEST_BUFFER / made.size));
+        made.shape.sides[made.shape.rank++] = side;
+        made.size *= side;
+    }
+    made.bytes = oclab_allocate(made.size, 1);
+    return made;
 }
 
 static argument iota(const char *what, const char *count, value_type type)
@@ -113,14 +107,7 @@ argument read_elements(const char *what, const char *text, value_type type, uint
         return random_elements(what, format("%s", rest), type, seed);
     if (is_numbers(text) || after("iota:", text) || after("random:", text))
         return read_numbers(what, text, type);
-
-    argument contents = read_raw_file(text);
-    if (contents.size >= 6 && memcmp(contents.bytes, "\x93NUMPY", 6) == 0)
-        oclab_fail("%s has NumPy's header: save it with tofile()", oclab_quote(text).text);
-    if (contents.size % type.size != 0)
-        oclab_fail("%s has %zu bytes, which is not a whole number of the %zu-byte elements of %s",
-                   oclab_quote(text).text, contents.size, type.size, what);
-    return contents;
+    return read_buffer_file(what, text, type);
 }
 
 unsigned read_sides(const char *option, const char *text, size_t sides[3])

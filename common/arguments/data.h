@@ -2,8 +2,8 @@
 #ifndef ARGUMENTS_DATA_H
 #define ARGUMENTS_DATA_H
 
+#include "datafile/datafile.h"
 #include "types.h"
-#include <stdint.h>
 
 enum { LARGEST_BUFFER = 1 << 30 };
 
@@ -11,16 +11,15 @@ enum { LARGEST_BUFFER = 1 << 30 };
 typedef struct {
     unsigned char *bytes;
     size_t size;
+    data_shape shape; // of its elements, if its file or its zeros:RxC gave one
 } argument;
 
 // One number for each lane of the type, with commas between.
 argument read_value(const char *what, const char *text, value_type type);
 
-// Any number of bytes may be added after the file's, and are zeros.
-argument read_raw_file(const char *path);
-
-// Numbers with commas, zeros:N, iota:N, random:N, random:N:BELOW or a raw file. Random data depends
-// on `what` and the seed, so two buffers differ, and the order of the options doesn't matter.
+// Numbers with commas, zeros:N, iota:N, random:N, random:N:BELOW or a file. N may be RxC. Random
+// data depends on `what` and the seed, so two buffers differ, and the order of the options doesn't
+// matter.
 argument read_elements(const char *what, const char *text, value_type type, uint64_t seed);
 
 // The X[,Y[,Z]] of an option such as --global. Returns how many sides there are.

@@ -2,7 +2,6 @@
 
 #include "system/pool.h"
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -89,28 +88,17 @@ void store_lane(value_type type, void *lane, double value)
 
 double float_in_lane(value_type type, const void *lane)
 {
-    float narrow;
-    double wide;
-    if (type.lane_size == sizeof narrow) {
-        memcpy(&narrow, lane, sizeof narrow);
-        return narrow;
-    }
-    memcpy(&wide, lane, sizeof wide);
-    return wide;
+    return scalar_load(scalar_of(type), lane).real;
 }
 
-lane_text print_lane(value_type type, const void *lane, bool is_exact)
+scalar_text print_lane(value_type type, const void *lane, bool is_exact)
 {
-    lane_text shown;
-    unsigned long long bits = 0, sign = 1ULL << (8 * type.lane_size - 1);
-    memcpy(&bits, lane, type.lane_size);
-    int all_digits = type.lane_size == sizeof(float) ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    if (type.kind == TYPE_FLOAT)
-        snprintf(shown.text, sizeof shown.text, "%.*g", is_exact ? all_digits : 6,
-                 float_in_lane(type, lane));
-    else if (type.kind == TYPE_SIGNED)
-        snprintf(shown.text, sizeof shown.text, "%lld", (long long)((bits ^ sign) - sign));
+    scalar_text shown;
+    if (type.kind == TYPE_OPAQUE)
+        snprintf(shown.text, sizeof shown.text, "%02x", *(const unsigned char *)lane);
+    else if (type.kind == TYPE_FLOAT && !is_exact)
+        snprintf(shown.text, sizeof shown.text, "%g", float_in_lane(type, lane));
     else
-        snprintf(shown.text, sizeof shown.text, type.kind == TYPE_OPAQUE ? "%02llx" : "%llu", bits);
+        shown = scalar_print(scalar_of(type), lane);
     return shown;
 }

@@ -2,15 +2,7 @@
 #ifndef ARGUMENTS_TYPES_H
 #define ARGUMENTS_TYPES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef enum {
-    TYPE_SIGNED,
-    TYPE_UNSIGNED,
-    TYPE_FLOAT,
-    TYPE_OPAQUE, // a struct, which is only bytes to us
-} type_kind;
+#include "datafile/scalar.h"
 
 typedef struct {
     type_kind kind;
@@ -24,6 +16,11 @@ const char *numbered_type(size_t number, value_type *type);
 // False for any other name, such as a typedef's.
 bool find_type(const char *name, value_type *type);
 
+static inline scalar_type scalar_of(value_type type)
+{
+    return (scalar_type){type.kind, type.lane_size};
+}
+
 // Where a lane is in an array of the type, counting lanes from the array's start.
 size_t lane_offset(value_type type, size_t lane);
 
@@ -35,9 +32,6 @@ void store_lane(value_type type, void *lane, double value);
 double float_in_lane(value_type type, const void *lane);
 
 // Floats come out as %g, or with `is_exact` in all the digits that tell them apart.
-typedef struct {
-    char text[32];
-} lane_text;
-lane_text print_lane(value_type type, const void *lane, bool is_exact);
+scalar_text print_lane(value_type type, const void *lane, bool is_exact);
 
 #endif

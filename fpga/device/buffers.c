@@ -12,7 +12,7 @@ unsigned char *bytes_of(device *self, buffer_name name)
 {
     argument *buffer = &object_numbered(self, name.id)->buffer;
     if (!buffer->bytes)
-        *buffer = (argument){oclab_allocate(name.size, 1), name.size};
+        *buffer = (argument){oclab_allocate(name.size, 1), .size = name.size};
     return buffer->bytes;
 }
 

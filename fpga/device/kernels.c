@@ -115,11 +115,11 @@ static argument argument_from(device *self, launch_argument given)
     if (given.kind == ARGUMENT_VALUE)
         return (argument){
             memcpy(keep(oclab_allocate(given.value.size, 1)), given.value.bytes, given.value.size),
-            given.value.size};
+            .size = given.value.size};
     if (given.kind != ARGUMENT_BUFFER || given.buffer.id == 0)
         return (argument){0};
     return (argument){bytes_of(self, given.buffer.whole) + given.buffer.region.origin,
-                      given.buffer.region.size};
+                      .size = given.buffer.region.size};
 }
 
 static launch launch_from(device *self, const design *circuit, const launch_request *given)

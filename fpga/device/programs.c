@@ -4,6 +4,7 @@
 // A program builds if any of its kernels does, since a file often has some for other devices.
 #include "device.h"
 
+#include "arguments/files.h"
 #include "system/child.h"
 #include "tools.h"
 #include <fcntl.h>

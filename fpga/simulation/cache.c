@@ -2,6 +2,7 @@
 // is named after a checksum, and beside it lies the text that it was made from.
 #include "pins.h"
 
+#include "arguments/files.h"
 #include "tools.h"
 #include <string.h>
 #include <sys/stat.h>

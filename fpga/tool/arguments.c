@@ -3,6 +3,7 @@
 #include "commands.h"
 
 #include "arguments/assignments.h"
+#include "arguments/files.h"
 #include "tools.h"
 #include <string.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ static void add_save(void)
 
 const oclab_option data_options[] = {
     {"set", "NAME=DATA",
-     "simulate: numbers with commas, a raw file, zeros:N, iota:N, random:N or local:N (default: "
+     "simulate: numbers with commas, a file, zeros:N, iota:N, random:N or local:N (default: "
      "random)",
      .value = &latest_assignment, .action = add_setting},
     {"save", "NAME=FILE", "simulate: write a buffer to FILE, as the hardware left it",
@@ -54,11 +55,20 @@ static argument read_local(const design *circuit, const parameter *declared, con
         oclab_fail("'%s' is local memory, so it needs local:N", declared->name);
     long long most = circuit->wanted.local_bytes / (long long)declared->type.size;
     const char *what = format("the length of %s", declared->name);
-    return (argument){NULL, declared->type.size *
-                                (size_t)oclab_integer(what, data + strlen(prefix), 1, most)};
+    return (argument){.size = declared->type.size *
+                              (size_t)oclab_integer(what, data + strlen(prefix), 1, most)};
 }
 
-// A file may end halfway through an element, since a text is often taken in vectors.
+// A raw file may end halfway through an element, since a text is often taken in vectors.
+static argument read_padded(const char *name, value_type type)
+{
+    argument file = read_raw_file(data_path(name));
+    size_t size = oclab_round_up(file.size, type.size);
+    argument padded = {memcpy(oclab_allocate(size, 1), file.bytes, file.size), .size = size};
+    free(file.bytes);
+    return padded;
+}
+
 static argument read_given(const design *circuit, const parameter *declared, const char *data,
                            uint64_t seed)
 {
@@ -66,13 +76,13 @@ static argument read_given(const design *circuit, const parameter *declared, con
         return read_local(circuit, declared, data);
     if (declared->passing == BY_VALUE && declared->type.kind != TYPE_OPAQUE)
         return read_value(declared->name, data, declared->type);
-    argument given = access(data, F_OK) == 0
-                         ? read_raw_file(data)
-                         : read_elements(declared->name, data, declared->type, seed);
+    bool is_raw_file = access(data_path(data), F_OK) == 0 && declared->passing != BY_VALUE &&
+                       data_is_raw(data, scalar_of(declared->type));
+    argument given = is_raw_file ? read_padded(data, declared->type)
+                                 : read_elements(declared->name, data, declared->type, seed);
     if (declared->passing == BY_VALUE && given.size != declared->type.size)
         oclab_fail("'%s' takes %zu bytes, not %zu", declared->name, declared->type.size,
                    given.size);
-    given.size = oclab_round_up(given.size, declared->type.size);
     return given;
 }
 
@@ -100,7 +110,7 @@ static void fill_randomly(unsigned char *bytes, size_t size, oclab_random *rando
 static void lengthen(const design *circuit, argument *given, const parameter *declared, size_t size,
                      oclab_random *random)
 {
-    argument longer = {oclab_allocate(size, 1), size};
+    argument longer = {oclab_allocate(size, 1), .size = size};
     value_type type = declared->type;
     if (given->bytes)
         memcpy(longer.bytes, given->bytes, given->size);
@@ -200,13 +210,22 @@ static size_t read_settings(const design *circuit, launch *asked)
     return items;
 }
 
+// A wrong name should fail before the simulation.
+static void check_saves(const design *circuit, const argument *arguments)
+{
+    for (size_t i = 0; i < saves.count; i++) {
+        unsigned index = parameter_for(circuit, saves.items[i]);
+        if (circuit->parameters[index].passing == IN_LOCAL_MEMORY)
+            oclab_fail("%s: local memory cannot be saved", oclab_quote(saves.items[i]).text);
+        require_savable(value_in(saves.items[i]), arguments[index],
+                        circuit->parameters[index].type);
+    }
+}
+
 void make_arguments(const design *circuit, launch *asked)
 {
     asked->arguments = oclab_allocate(circuit->parameter_count, sizeof(argument));
     size_t items = read_settings(circuit, asked);
-    for (size_t i = 0; i < saves.count; i++) // a wrong name should fail before the simulation
-        if (circuit->parameters[parameter_for(circuit, saves.items[i])].passing == IN_LOCAL_MEMORY)
-            oclab_fail("%s: local memory cannot be saved", oclab_quote(saves.items[i]).text);
     if (asked->global[0] == 0 && (is_streamed(circuit) || !circuit->required_group[0]))
         asked->global[0] = items;
     complete_range(circuit, asked);
@@ -221,12 +240,14 @@ void make_arguments(const design *circuit, launch *asked)
     for (unsigned i = 0; i < circuit->parameter_count; i++)
         if (is_buffer(&circuit->parameters[i]))
             complete_buffer(circuit, asked, i);
+    check_saves(circuit, asked->arguments);
 }
 
 void save_arguments(const design *circuit, const argument *arguments)
 {
     for (size_t i = 0; i < saves.count; i++) {
-        argument saved = arguments[parameter_for(circuit, saves.items[i])];
-        write_file(value_in(saves.items[i]), saved.bytes, saved.size);
+        unsigned index = parameter_for(circuit, saves.items[i]);
+        save_buffer(value_in(saves.items[i]), arguments[index], circuit->parameters[index].type);
     }
+    oclab_output_commit_all();
 }

@@ -118,7 +118,7 @@ void read_results(job *work)
             continue;
         size_t size = next->given.size, guard = guard_size(work, next);
         free(next->result.bytes);
-        next->result = (argument){fetch(work->cl, next->buffer, size + guard), size};
+        next->result = (argument){fetch(work->cl, next->buffer, size + guard), .size = size};
         for (size_t i = size; i < size + guard; i++)
             if (next->result.bytes[i] != GUARD_VALUE)
                 oclab_fail("the kernel wrote out of bounds, to %s[%zu]: that buffer has %zu "

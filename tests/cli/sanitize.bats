@@ -44,6 +44,10 @@ sanitized() {
     sanitized assignments
 }
 
+@test "the data files' tests pass" {
+    sanitized '^data$'
+}
+
 @test "the patterns' tests pass" {
     sanitized patterns
 }

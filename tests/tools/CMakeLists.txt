@@ -1,6 +1,9 @@
 add_executable(random_bytes random_bytes.c)
 target_link_libraries(random_bytes PRIVATE oclab::base)
 
+add_executable(convert_data convert_data.c)
+target_link_libraries(convert_data PRIVATE oclab-arguments)
+
 add_library(no_tmpfile MODULE no_tmpfile.c)
 target_compile_options(no_tmpfile PRIVATE -fno-sanitize=all)
 add_library(signal_at_rename MODULE signal_at_rename.c)

@@ -19,7 +19,7 @@ typedef struct {
     char letter;          // the short form, if any
 } oclab_option;
 
-enum { OCLAB_MAX_OPTION_GROUPS = 6, OCLAB_ANY_NUMBER = -1 };
+enum { OCLAB_MAX_OPTION_GROUPS = 8, OCLAB_ANY_NUMBER = -1 };
 
 typedef struct {
     const char *name;

@@ -1,0 +1,16 @@
+# Gives TARGET, which compiles this folder, the libraries for PNG and CSV. A format whose library is
+# missing is refused by name when a file of it is given.
+function(link_datafile_libraries target)
+  find_package(PNG 1.6 QUIET)
+  if(PNG_FOUND)
+    target_compile_definitions(${target} PRIVATE DATA_HAS_PNG)
+    target_link_libraries(${target} PRIVATE PNG::PNG)
+  endif()
+  find_path(csv_HEADERS csv.h)
+  find_library(csv_LIBRARY csv)
+  if(csv_HEADERS AND csv_LIBRARY)
+    target_compile_definitions(${target} PRIVATE DATA_HAS_CSV)
+    target_include_directories(${target} SYSTEM PRIVATE "${csv_HEADERS}")
+    target_link_libraries(${target} PRIVATE "${csv_LIBRARY}")
+  endif()
+endfunction()

@@ -1,0 +1,205 @@
+// Picks a file's format by its name, and hands the file to that format's reader or writer.
+#include "formats.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+typedef enum { UNKNOWN, RAW, NPY, CSV, TSV, TXT, PNG, PGM, PPM, MTX, FORMAT_COUNT } format;
+
+static const char *const endings[FORMAT_COUNT] = {"",    "raw", "npy", "csv", "tsv",
+                                                  "txt", "png", "pgm", "ppm", "mtx"};
+
+// Taken for raw elements, these would give nonsense and no error.
+static const struct {
+    const char *endings, *what, *remedy;
+} foreign_formats[] = {
+    {"npz", "an archive of NumPy arrays", "unzip it, and give one of its .npy files"},
+    {"xlsx xlsm xlsb xls ods numbers", "a spreadsheet", "save it as .csv"},
+    {"jpg jpeg gif bmp tif tiff webp heic avif svg pbm pnm pam pfm tga exr hdr",
+     "a picture of another format", "convert it to .png"},
+    {"gz tgz bz2 xz zst lz4 zip 7z rar tar", "compressed or an archive", "unpack it first"},
+    {"json xml html yaml yml pdf doc docx rtf odt", "a document", "save its numbers as .csv"},
+    {"mat h5 hdf5 nc fits parquet feather arrow pkl pickle pt pth safetensors rds rdata sqlite "
+     "wav flac mp3 ogg mp4",
+     "data of another format", "load it in Python, and write it with numpy.save"},
+};
+
+// Whether the first `length` characters of `text`, in any letter case, are one of the words.
+static bool is_among(const char *text, size_t length, const char *words)
+{
+    for (; *words; words += strcspn(words, " "), words += *words == ' ') {
+        size_t same = 0;
+        while (same < length && tolower((unsigned char)text[same]) == words[same])
+            same++;
+        if (same == length && strcspn(words, " ") == length)
+            return true;
+    }
+    return false;
+}
+
+static format format_called(const char *text, size_t length)
+{
+    for (format next = RAW; next < FORMAT_COUNT; next++)
+        if (is_among(text, length, endings[next]))
+            return next;
+    return UNKNOWN;
+}
+
+static format prefix_of(const char *name)
+{
+    return strchr(name, ':') ? format_called(name, strcspn(name, ":")) : UNKNOWN;
+}
+
+const char *data_path(const char *name)
+{
+    return prefix_of(name) ? strchr(name, ':') + 1 : name;
+}
+
+static format format_of(const char *name)
+{
+    if (prefix_of(name) || !strchr(name, '.'))
+        return prefix_of(name);
+    const char *ending = strrchr(name, '.') + 1;
+    for (size_t i = 0; i < sizeof foreign_formats / sizeof *foreign_formats; i++)
+        if (is_among(ending, strlen(ending), foreign_formats[i].endings))
+            oclab_fail("%s is %s, and .%s files are neither read nor written\n"
+                       "hint: %s. For its very bytes, put raw: before its name",
+                       oclab_quote(name).text, foreign_formats[i].what, ending,
+                       foreign_formats[i].remedy);
+    return format_called(ending, strlen(ending));
+}
+
+bool data_is_picture(const char *name)
+{
+    format named = format_of(name);
+    return named == PNG || named == PGM || named == PPM;
+}
+
+// The format in which the file holds values of this type.
+static format format_for(const char *name, scalar_type type)
+{
+    format named = format_of(name);
+    if (named == TXT && type.size == 1 && !prefix_of(name))
+        return RAW;
+    if (named > RAW && type.kind == TYPE_OPAQUE)
+        oclab_fail("%s is a file of numbers, but a struct or a half is only bytes here\n"
+                   "hint: use a raw file, such as NumPy's tofile writes",
+                   oclab_quote(name).text);
+#ifndef DATA_HAS_PNG
+    if (named == PNG)
+        oclab_fail("%s is a PNG file, and this program was built without libpng\n"
+                   "hint: install libpng-dev and build it again, or use .pgm or .ppm",
+                   oclab_quote(name).text);
+#endif
+    return named;
+}
+
+bool data_is_raw(const char *name, scalar_type type)
+{
+    return format_for(name, type) <= RAW;
+}
+
+// It may be a pipe, whose length is known only at its end.
+static data_array read_raw(const data_source *from, bool was_named_raw)
+{
+    scalar_type type = from->wanted.type;
+    struct stat status;
+    size_t expected = fstat(fileno(from->stream), &status) == 0 ? (size_t)status.st_size : 0;
+    size_t size = 0, capacity = 0;
+    char *bytes = NULL;
+    do {
+        expected = size > expected ? size : expected;
+        data_require_room(from, (double)expected / (double)type.size);
+        size_t room = expected - size + (1 << 20);
+        bytes = oclab_reserve(bytes, &capacity, size + room, 1);
+        size += fread(bytes + size, 1, room, from->stream);
+    } while (!feof(from->stream) && !ferror(from->stream));
+    data_require_room(from, (double)size / (double)type.size);
+
+    if (size == 0 || ferror(from->stream))
+        data_fail(from, "it is empty");
+    if (!was_named_raw && type.size > 1 && size >= 6 && memcmp(bytes, "\x93NUMPY", 6) == 0)
+        data_fail(from, "it is a .npy file by another name\nhint: put npy: before the name");
+    if (size % type.size != 0)
+        data_fail(from, "its %zu bytes are not a whole number of %zu-byte elements", size,
+                  type.size);
+    return (data_array){.type = type, .count = size / type.size, .values = bytes};
+}
+
+static FILE *open_bytes(const char *path)
+{
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!stream)
+        oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
+    return stream;
+}
+
+data_array data_read(const char *name, data_request wanted)
+{
+    const char *path = data_path(name);
+    const char *ending = strrchr(name, '.');
+    bool is_json = wanted.is_usually_text && ending && strcmp(ending, ".json") == 0; // a list
+    format chosen = is_json ? TXT : format_for(name, wanted.type);
+    if (chosen == UNKNOWN && wanted.is_usually_text)
+        chosen = TXT;
+    bool is_text = chosen == CSV || chosen == TSV || chosen == TXT;
+    data_source from = {
+        .stream = is_text || chosen == MTX ? oclab_text_stream(path) : open_bytes(path),
+        .name = strcmp(path, "-") == 0 ? (oclab_quoted){"standard input"} : oclab_quote(path),
+        .wanted = wanted,
+    };
+
+    data_array array = is_text                          ? data_read_text(&from)
+                       : chosen == NPY                  ? data_read_npy(&from)
+                       : chosen == MTX                  ? data_read_matrix_market(&from)
+                       : chosen == PGM || chosen == PPM ? data_read_netpbm(&from)
+#ifdef DATA_HAS_PNG
+                       : chosen == PNG ? data_read_png(&from)
+#endif
+                                       : read_raw(&from, chosen == RAW);
+    data_convert(&from, &array);
+    if (from.stream != stdin)
+        fclose(from.stream);
+    return array;
+}
+
+void data_require_writable(const char *name, data_array array)
+{
+    format chosen = format_for(name, array.type);
+    if (!data_is_picture(name))
+        return;
+    size_t channels = data_channels(array.shape);
+    if (array.shape.rank < 2 || array.shape.rank > 3 || channels > 4)
+        oclab_fail("%s is a picture, but these values are not rows and columns of pixels\n"
+                   "hint: write them as .npy or .csv",
+                   oclab_quote(name).text);
+    if (chosen != PNG && channels != (chosen == PGM ? 1 : 3))
+        oclab_fail("%s cannot hold pixels of %zu channel%s\nhint: write them as .png",
+                   oclab_quote(name).text, channels, channels == 1 ? "" : "s");
+}
+
+void data_write(oclab_output *file, const char *name, data_array array)
+{
+    data_require_writable(name, array);
+    if (array.shape.rank == 0)
+        array.shape = (data_shape){1, {array.count}};
+    data_array samples = data_is_picture(name) ? data_samples(name, array) : (data_array){0};
+
+    format chosen = format_for(name, array.type);
+    if (chosen == NPY)
+        data_write_npy(file, array);
+    else if (chosen == CSV || chosen == TSV || chosen == TXT)
+        data_write_text(file, array, ",\t "[chosen - CSV]);
+    else if (chosen == MTX)
+        data_write_matrix_market(file, array);
+    else if (chosen == PGM || chosen == PPM)
+        data_write_netpbm(file, samples);
+#ifdef DATA_HAS_PNG
+    else if (chosen == PNG)
+        data_write_png(file, samples);
+#endif
+    else
+        oclab_output_write(file, array.values, array.count * array.type.size);
+    free(samples.values);
+}

@@ -1,0 +1,140 @@
+// NIST's Matrix Market format, as a dense matrix. After a banner and comments come the size, and
+// then either each entry with its row and column (coordinate) or all, column by column (array).
+// A symmetric matrix has only its lower triangle.
+#include "formats.h"
+
+#include "numeral.h"
+#include <ctype.h>
+
+enum { LONGEST_LINE = 1024, MOST_COMMENTS = 1 << 20 };
+
+typedef struct {
+    const data_source *from;
+    size_t line;
+    bool has_coordinates, has_values;
+    int mirror; // 1 if it is symmetric, -1 if skew-symmetric, and otherwise 0
+    char text[LONGEST_LINE + 3];
+    char *words[4];
+} market;
+
+static void read_banner(market *file)
+{
+    char layout[16], field[16], symmetry[16];
+    oclab_read_line(file->from->stream, file->text, sizeof file->text);
+    file->line = 1;
+    for (char *letter = file->text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    if (sscanf(file->text, "%%%%matrixmarket matrix %15s %15s %15s", layout, field, symmetry) != 3)
+        data_fail(file->from, "it does not start with a line such as "
+                              "'%%%%MatrixMarket matrix coordinate real general'");
+
+    file->has_coordinates = strcmp(layout, "coordinate") == 0;
+    file->has_values = strcmp(field, "real") == 0 || strstr(field, "integer");
+    file->mirror = (strcmp(symmetry, "symmetric") == 0) - (strcmp(symmetry, "skew-symmetric") == 0);
+    if ((!file->has_coordinates && (strcmp(layout, "array") != 0 || !file->has_values)) ||
+        (!file->has_values && strcmp(field, "pattern") != 0) ||
+        (!file->mirror && strcmp(symmetry, "general") != 0))
+        data_fail(file->from, "a matrix of the kind %s is not read",
+                  oclab_quote(strstr(file->text, layout)).text);
+}
+
+// Cuts the next line that is not a comment into words. Returns how many, or 0 at the end.
+static size_t read_words(market *file)
+{
+    for (size_t skipped = 0; skipped < MOST_COMMENTS; skipped++) {
+        oclab_line_status status =
+            oclab_read_line(file->from->stream, file->text, sizeof file->text);
+        file->line++;
+        if (status == OCLAB_LINE_END_OF_INPUT)
+            return 0;
+        if (status == OCLAB_LINE_CUT)
+            data_fail(file->from, "line %zu is longer than %d characters", file->line,
+                      LONGEST_LINE);
+        size_t count = 0;
+        for (char *rest = file->text; count < 4 && (file->words[count] = strtok(rest, " \t"));
+             rest = NULL)
+            count++;
+        if (count > 0 && file->words[0][0] != '%')
+            return count;
+    }
+    data_fail(file->from, "it has more than %d lines of comments", MOST_COMMENTS);
+}
+
+static void require_words(market *file, size_t count)
+{
+    size_t found = read_words(file);
+    if (found == 0)
+        data_fail(file->from, "it is cut short, at line %zu", file->line);
+    if (found != count)
+        data_fail(file->from, "line %zu should have %zu numbers", file->line, count);
+}
+
+static size_t whole_word(const market *file, size_t i, long long least, size_t most)
+{
+    long long value;
+    if (oclab_parse_integer(file->words[i], &value) != OCLAB_NUMBER_OK || value < least ||
+        (unsigned long long)value > most)
+        data_fail(file->from, "line %zu: %s is not a whole number from %lld to %zu", file->line,
+                  oclab_quote(file->words[i]).text, least, most);
+    return (size_t)value;
+}
+
+// Entries at one place are added up, as SciPy and MATLAB do.
+static void add_entry(const market *file, data_array matrix, size_t row, size_t column,
+                      const char *text)
+{
+    double value, *cells = matrix.values;
+    size_t columns = matrix.shape.sides[1];
+    if (strchr(text, ',') || numeral_read(text, &(numeral_marks){0}, matrix.type, &value))
+        data_fail(file->from, "line %zu: %s is not a number that a double can hold", file->line,
+                  oclab_quote(text).text);
+    cells[row * columns + column] += value;
+    if (file->mirror && row != column)
+        cells[column * columns + row] += file->mirror * value;
+}
+
+data_array data_read_matrix_market(const data_source *from)
+{
+    market file = {.from = from};
+    read_banner(&file);
+    require_words(&file, file.has_coordinates ? 3 : 2);
+    size_t rows = whole_word(&file, 0, 0, SIZE_MAX), columns = whole_word(&file, 1, 0, SIZE_MAX);
+    size_t entries = file.has_coordinates ? whole_word(&file, 2, 0, SIZE_MAX) : 0;
+    if (file.mirror && rows != columns)
+        data_fail(from, "it says that it is symmetric, but it is not square");
+    data_array matrix = data_allocate(from, (scalar_type){TYPE_FLOAT, sizeof(double)},
+                                      (data_shape){2, {rows, columns}});
+
+    for (size_t i = 0; i < entries; i++) {
+        require_words(&file, file.has_values ? 3 : 2);
+        add_entry(&file, matrix, whole_word(&file, 0, 1, rows) - 1,
+                  whole_word(&file, 1, 1, columns) - 1, file.has_values ? file.words[2] : "1");
+    }
+    for (size_t column = 0; !file.has_coordinates && column < columns; column++) {
+        for (size_t row = file.mirror ? column + (file.mirror < 0) : 0; row < rows; row++) {
+            require_words(&file, 1);
+            add_entry(&file, matrix, row, column, file.words[0]);
+        }
+    }
+    if (read_words(&file) > 0)
+        data_fail(from, "line %zu has more entries than its header promises", file.line);
+    return matrix;
+}
+
+void data_write_matrix_market(oclab_output *file, data_array array)
+{
+    size_t rows = array.shape.sides[0], columns = rows > 0 ? array.count / rows : 1;
+    char *header = oclab_format("%%%%MatrixMarket matrix array %s general\n%zu %zu\n",
+                                array.type.kind == TYPE_FLOAT ? "real" : "integer", rows, columns);
+    oclab_output_write(file, header, strlen(header));
+    free(header);
+
+    data_array column = {
+        array.type, {1, {rows}}, rows, .values = oclab_allocate(rows, array.type.size)};
+    for (size_t j = 0; j < columns; j++) {
+        for (size_t i = 0; i < rows; i++)
+            memcpy(data_at(column, i), data_at(array, i * columns + j), array.type.size);
+        data_write_text(file, column, ' ');
+    }
+    free(column.values);
+}

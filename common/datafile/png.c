@@ -1,0 +1,94 @@
+// PNG, through libpng. Its simplified interface would correct the gamma, and so change the values.
+#include "formats.h"
+
+#ifdef DATA_HAS_PNG
+#include <png.h>
+
+static void fail_to_read(png_structp png, const char *cause)
+{
+    const data_source *from = png_get_error_ptr(png);
+    data_fail(from, "it is not a sound PNG file: %s",
+              feof(from->stream) ? "it is cut short" : cause);
+}
+
+static void fail_to_write(png_structp png, const char *cause)
+{
+    (void)png;
+    oclab_fail("cannot write a PNG file: %s", cause);
+}
+
+// Warnings are about colour profiles and the like, which play no part here.
+static void ignore_warning(png_structp png, const char *warning)
+{
+    (void)png, (void)warning;
+}
+
+static png_bytep *list_rows(data_array picture)
+{
+    size_t count = picture.shape.sides[0];
+    png_bytep *rows = oclab_allocate(count, sizeof *rows);
+    for (size_t row = 0; row < count; row++)
+        rows[row] = data_at(picture, row * (picture.count / count));
+    return rows;
+}
+
+data_array data_read_png(const data_source *from)
+{
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, (void *)from, fail_to_read, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    if (!info)
+        oclab_fail("out of memory");
+    png_init_io(png, from->stream);
+    png_read_info(png, info);
+    png_set_expand(png); // a palette to its colours, and grey of 1, 2 or 4 bits to 8
+    png_set_swap(png);
+    png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+
+    int bits = png_get_bit_depth(png, info);
+    data_shape shape =
+        data_picture_shape(png_get_image_height(png, info), png_get_image_width(png, info),
+                           png_get_channels(png, info));
+    data_array picture = data_allocate(from, (scalar_type){TYPE_UNSIGNED, (size_t)bits / 8}, shape);
+    png_bytep *rows = list_rows(picture);
+    png_read_image(png, rows);
+    png_read_end(png, NULL);
+    free(rows);
+    png_destroy_read_struct(&png, &info, NULL);
+
+    data_fit_channels(from, &picture, ((size_t)1 << bits) - 1);
+    return picture;
+}
+
+static void write_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    oclab_output_write(png_get_io_ptr(png), bytes, size);
+}
+
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+void data_write_png(oclab_output *file, data_array samples)
+{
+    const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                PNG_COLOR_TYPE_RGB_ALPHA};
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_to_write, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    if (!info)
+        oclab_fail("out of memory");
+    png_set_write_fn(png, file, write_bytes, flush_nothing);
+    png_set_IHDR(png, info, (png_uint_32)samples.shape.sides[1],
+                 (png_uint_32)samples.shape.sides[0], 8 * (int)samples.type.size,
+                 colour_types[data_channels(samples.shape) - 1], PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_bytep *rows = list_rows(samples);
+    png_set_rows(png, info, rows);
+    png_write_png(png, info, PNG_TRANSFORM_IDENTITY, NULL);
+    free(rows);
+    png_destroy_write_struct(&png, &info);
+}
+#endif
