@@ -1,7 +1,8 @@
 oclab_add_program(
   tripack
-  SOURCES main.c matrix.c table.c row.c cells.c lines.c value.c
+  SOURCES main.c check.c matrix.c
   KERNEL tripack
+  LIBRARIES oclab-datafile
   ORDER 110
   SAMPLES "tripack matrix.txt"
           "tripack --unpack numbers"

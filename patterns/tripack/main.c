@@ -1,21 +1,18 @@
 // Packing a triangular matrix is a gather, and unpacking it is a scatter through the same map.
-// The lesson is here and in kernels/tripack.cl. The rest of this folder reads text: lines.c and
-// cells.c cut it up, value.c and row.c read numbers, table.c skips titles, and matrix.c finds the
-// shape.
+// The lesson is here and in kernels/tripack.cl. matrix.c reads the input, and check.c compares
+// the kernels' results with a sequential loop.
 #include <oclab/opencl.h>
 
+#include "check.h"
 #include "matrix.h"
 #include "tripack.cl.h"
-#include "value.h"
 
-static const char *map_rows, *decimal;
+static const char *map_rows;
 static bool unpack;
 
 static const oclab_option options[] = {
     {"map", "N", "print the gather map for N rows, and read nothing", .value = &map_rows},
     {"unpack", NULL, "scatter a packed vector back to rows", .flag = &unpack},
-    {"decimal", "MARK", "point or comma, for a file in which 1.200 or 1,200 is doubtful",
-     .value = &decimal},
     {0},
 };
 
@@ -26,10 +23,11 @@ static const oclab_program program = {
     .summary = "pack an upper-triangular matrix with a gather kernel",
     .description = "Reads a square matrix of up to 16384 rows from FILE, or from stdin, and prints "
                    "its upper triangle column by column, in LAPACK's packed order. Values may be "
-                   "separated by spaces, tabs, commas, or semicolons with decimal commas.",
+                   "separated by spaces, tabs, commas, or semicolons with decimal commas. "
+                   "FILE may also be .npy or .mtx.",
     .example = "printf '5 12 13\\n0 168 8\\n0 0 1\\n' | tripack\n"
                "echo '(5,12,168,13,8,1)' | tripack --unpack",
-    .options = {options, oclab_opencl_options},
+    .options = {options, data_text_options, oclab_opencl_options},
 };
 
 // USE_HOST_PTR lets a CPU device work on our array itself, and a GPU copies it when needed.
@@ -74,6 +72,15 @@ static cl_mem make_map(oclab_runtime *cl, size_t rows)
     return map;
 }
 
+// Release the result with free().
+static cl_uint *read_map(oclab_runtime *cl, cl_mem map, size_t rows)
+{
+    cl_uint *indices = oclab_allocate(packed_size(rows), sizeof *indices);
+    read_back(cl, map, indices, packed_size(rows) * sizeof *indices);
+    check_map(rows, indices);
+    return indices;
+}
+
 // Runs "gather" or "scatter". The result starts as zeros, which a scatter leaves under the
 // diagonal.
 static double *move_values(const char *name, matrix from, size_t from_count, size_t to_count)
@@ -81,6 +88,8 @@ static double *move_values(const char *name, matrix from, size_t from_count, siz
     oclab_runtime cl = oclab_open();
     double *result = oclab_allocate(to_count, sizeof *result);
     cl_mem map = make_map(&cl, from.rows);
+    if (oclab_given_settings().kernel_file) // a wrong map could send the next kernel anywhere
+        free(read_map(&cl, map, from.rows));
     cl_mem input = wrap(&cl, from.values, from_count * sizeof *result);
     cl_mem output = wrap(&cl, result, to_count * sizeof *result);
 
@@ -100,9 +109,8 @@ static double *move_values(const char *name, matrix from, size_t from_count, siz
 static void print_map(size_t rows)
 {
     oclab_runtime cl = oclab_open();
-    cl_uint *indices = oclab_allocate(packed_size(rows), sizeof *indices);
     cl_mem map = make_map(&cl, rows);
-    read_back(&cl, map, indices, packed_size(rows) * sizeof *indices);
+    cl_uint *indices = read_map(&cl, map, rows);
     OCLAB_CHECK(clReleaseMemObject(map));
     oclab_close(&cl);
 
@@ -112,10 +120,16 @@ static void print_map(size_t rows)
     free(indices);
 }
 
+static void print_value(double value)
+{
+    fputs(scalar_print((scalar_type){TYPE_FLOAT, sizeof value}, &value).text, stdout);
+}
+
 static void print_packed(matrix square)
 {
     size_t count = packed_size(square.rows);
     double *packed = move_values("gather", square, square.rows * square.rows, count);
+    check_gather(square, packed);
     for (size_t k = 0; k < count; k++) {
         putchar(k == 0 ? '(' : ',');
         print_value(packed[k]);
@@ -128,6 +142,7 @@ static void print_unpacked(matrix packed)
 {
     size_t count = packed.rows * packed.rows;
     double *square = move_values("scatter", packed, packed_size(packed.rows), count);
+    check_scatter(packed, square);
     for (size_t i = 0; i < count; i++) {
         print_value(square[i]);
         putchar((i + 1) % packed.rows == 0 ? '\n' : ' ');
@@ -135,19 +150,9 @@ static void print_unpacked(matrix packed)
     free(square);
 }
 
-static char decimal_mark(void)
-{
-    if (!decimal)
-        return 0;
-    if (strcmp(decimal, "point") != 0 && strcmp(decimal, "comma") != 0)
-        oclab_fail_usage("--decimal must be point or comma, not %s", oclab_quote(decimal).text);
-    return strcmp(decimal, "point") == 0 ? '.' : ',';
-}
-
 int main(int argc, char **argv)
 {
     const char *file = oclab_parse(&program, argc, argv)[0];
-    char mark = decimal_mark();
     if (map_rows && (file || unpack))
         oclab_fail_usage("--map takes neither a FILE nor --unpack");
     if (map_rows) {
@@ -156,8 +161,8 @@ int main(int argc, char **argv)
     }
 
     const char *path = file ? file : "-";
-    oclab_progress_start_reading("reading", path);
-    matrix input = unpack ? read_packed(path, mark) : read_square(path, mark);
+    oclab_progress_start_reading("reading", data_path(path));
+    matrix input = unpack ? read_packed(path) : read_square(path);
     oclab_progress_stop();
 
     oclab_progress_start_printing("writing");

@@ -2,7 +2,9 @@
 #ifndef TRIPACK_MATRIX_H
 #define TRIPACK_MATRIX_H
 
-#include "lines.h"
+#include "datafile/datafile.h"
+
+enum { MOST_ROWS = 16384 };
 
 typedef struct {
     size_t rows;
@@ -14,10 +16,10 @@ static inline size_t packed_size(size_t rows)
     return rows * (rows + 1) / 2;
 }
 
-// rows * rows values, row by row. `decimal` is '.' or ',' if the user has said which, else 0.
-matrix read_square(const char *path, char decimal);
+// rows * rows values, row by row.
+matrix read_square(const char *path);
 
 // packed_size(rows) values.
-matrix read_packed(const char *path, char decimal);
+matrix read_packed(const char *path);
 
 #endif

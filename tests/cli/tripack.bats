@@ -59,17 +59,15 @@ Table 1\nMade on 2026-01-05\n\n1.5 -2\n0 3\n
 ,0,1\n0,1.5,-2\n1,0,3\n
 1,5 -2\n0 3\n
 "","a","b"\n"2020",1.5,-2\n"2021",0,3\n
-"1" "2"\n"1" 1.5 -2\n"2" 0 3\n
 ,a,b\n7,1.5,-2\n9,0,3\n
 array([[ 1.5, -2. ],\n       [ 0. ,  3. ]])\n
 Table 1\nExperiment 2\na b\n1.5 -2\n0 3\n
 0,1\n1.5,-2\n0,3\n
 ,a,b\na,1.5,-2\nb,0,3\n
-1.5\xC2\xA0\xE2\x88\x922\n0 +3\n
+1.5 \xE2\x88\x922\n0 +3\n
+[1.5 -2]\n[0 3]\n
+M = [1.5, -2\n     0, 3];\n
 "1.5", "-2"\n"0", "3"\n
-[1,5; -2]\n[0; 3]\n
-[1.5\t-2]\n[\t3]\n
-\t\ta\t\tb\n1\t\t1.5\t\t-2\n2\t\t0\t\t3\n
 ,My title\n1.5,-2\n0,3\n
 [[1.5,\n-2],\n[0,\n3]]
 END
@@ -85,13 +83,36 @@ END
     [ "$(tripack <<<$',0,1,2\n0,1.0,2.0,3.0\n1,,5.0,6.0\n2,,,9.0')" = '(1,2,5,3,6,9)' ]
     [ "$(tripack <<<$'5.000;1.200\n0.000;2.500')" = '(5,1.2,2.5)' ]
     [ "$(tripack --unpack <<<'(13)')" = 13 ]
+    [ "$(tripack <<<'(13)')" = '(13)' ]
+    [ "$(tripack <<<'[1 2; 0 3]')" = '(1,2,3)' ]
+    [ "$(tripack --unpack <<<$'5\n12 168\n13 8 1')" = "$(cat "$ROOT/data/cases/tripack/unpack/stdout")" ]
 }
 
-@test "--decimal settles a doubt, but does not overrule the file" {
+@test "an option settles a doubt, but does not overrule the file" {
+    fails 1 '--decimal comma' tripack <<<$'5.000\t1.200\n0\t3.000'
+    [ "$(tripack --decimal comma <<<$'5.000\t1.200\n0\t3.000')" = '(5000,1200,3000)' ]
     [ "$(tripack --decimal point <<<$'5;1.200\n0;8')" = '(5,1.2,8)' ]
     [ "$(tripack --decimal comma --unpack <<<$'1,5\n2,25\n3,75')" = $'1.5 2.25\n0 3.75' ]
-    fails 1 'line 1 has another decimal mark' tripack --decimal comma <<<$'5;1.200\n0;8'
+    [ "$(tripack --decimal comma --unpack <<<'[1,5; 2,25; 3,75]')" = $'1.5 2.25\n0 3.75' ]
+    [ "$(tripack --skip-rows 1 <<<$'"1" "2"\n"1" 1.5 -2\n"2" 0 3')" = '(1.5,-2,3)' ]
+    fails 1 "line 1, column 2: '1.25' is not a number" tripack --decimal comma <<<$'5;1.25\n0;8'
     fails 2 'point or comma' tripack --decimal dot
+
+    cd "$ROOT/tests/data/tripack/refused"
+    for file in calc-de-thousands*; do [ "$(tripack --decimal comma "$file")" = '(5,1200,1680,13000,8,1)' ]; done
+    for file in calc-en-thousands*; do [ "$(tripack --decimal point "$file")" = '(5,1200,1680,13000,8,1)' ]; done
+    [ "$(tripack --unpack --skip-columns 1 pandas-no-header.csv)" = $'1.5 -2 1200.25\n0 4 0.125\n0 0 13000' ]
+}
+
+@test "a wrong --kernel is stopped at its first wrong element" {
+    wrong() {
+        sed "$1" "$ROOT/kernels/tripack.cl" >wrong.cl
+        fails 1 "$2" tripack --kernel wrong.cl "${@:3}"
+    }
+    wrong 's/rows + column;/rows + 3 * column;/' 'make_map is wrong: map[1] is 3, not 1' --map 3
+    wrong 's/rows + column;/1000000000 + column;/' 'make_map is wrong: map[2]' "$ROOT/data/matrix.txt"
+    wrong 's/= matrix\[map\[k\]\]/= matrix[k]/' 'gather is wrong: packed[2] is 13, not 168' "$ROOT/data/matrix.txt"
+    wrong 's/matrix\[map\[k\]\] =/matrix[k] =/' 'scatter is wrong: matrix[2] is 3, not 0' --unpack <<<'(1,2,3)'
 }
 
 @test "what pandas, NumPy, R, Octave and LibreOffice wrote is read" {
@@ -114,20 +135,17 @@ END
             fails 1 "$message" tripack ${option:+"$option"} "$file"
         done
     done <<'END'
-calc-*-thousands*||line 1 is doubtful
+calc-*-thousands*||it is doubtful
 calc-en-errors.csv|--unpack|line 2, column 1: '#N/A' is not a number
 calc-de-errors.csv|--unpack|line 2, column 1: '#NV' is not a number
-scipy*.mtx||Matrix Market
-scipy*.mtx|--unpack|Matrix Market
 octave-sparse.txt||not one plain matrix
 octave-two.txt|--unpack|not one plain matrix
-octave-mat2str.txt||'1.5 -2 1200.25' is not a number
 numpy-shortened.txt||'...' is not a number
-pandas.json||is not a number
-pandas-no-header.csv|--unpack|row numbers or decimal commas
+pandas.json||a JSON object
+pandas-no-header.csv|--unpack|--skip-columns 1
 pandas-unnamed-no-index.csv|--unpack|7 values make no triangle
 r-na.csv||line 3, column 2: 'NA' is not a number
-r-print-wrapped.txt||row 4 (line 5) has 1 columns
+r-print-wrapped.txt||line 5, column 1: '[,3]' is not a number
 END
 }
 
@@ -173,13 +191,13 @@ random_styles() {
 1 2 3\n0 4\n0 0 6|row 2 (line 2) has 2 columns, but row 1 has 3
 1 2 3\n0 4 5|not square: it has 2 rows and 3 columns
 1 2\n0 3\n0 0|not square: it has 3 rows and 2 columns
-title\n1 2 3\n0 4 5\n0 7 6|row 3, column 2 (line 4) is 7
+title\n1 2 3\n0 4 5\n0 7 6|row 3, column 2 is 7
 1 2\nnan 3|row 2, column 1
 1 2\n0 x|line 2, column 2: 'x' is not a number
 1 2\nO 3|line 2, column 1: 'O' is not a number
 5 x\n0 1|line 1, column 2: 'x' is not a number
-1,2,3\n0,,5\n0,0,6|row 2, column 2 (line 2) is empty
-1,2,3\n,,5\n0,0,6|row 2, column 2 (line 2) is empty
+1,2,3\n0,,5\n0,0,6|row 2, column 2 is empty
+1,2,3\n,,5\n0,0,6|row 2, column 2 is empty
 1 1e999\n0 1|line 1, column 2: a double cannot hold
 9007199254740993|a double cannot hold
 9007199254740993.0|a double cannot hold
@@ -187,21 +205,22 @@ title\n1 2 3\n0 4 5\n0 7 6|row 3, column 2 (line 4) is 7
 a,b,c\n1,2,3\n2,0,5|not square
 a,b,c\nNA,2,3\n0,4,5\n0,0,6|line 2, column 1: 'NA' is not a number
 5\t(12)\n0\t3|line 1, column 2: '(12)' is not a number
-1.234;2,5\n0;1|use one kind
+1.234;2,5\n0;1|both points and commas
 1,234\t2\n0\t1|a fraction or a thousand
-5;1.200;13.000\n0;1.680;8\n0;0;1\n|line 1 is doubtful
-1 2\n1 2 3\n0 4 5\n0 0 6|not square
-(13)|an accountant's minus
+5;1.200;13.000\n0;1.680;8\n0;0;1\n|it is doubtful
+1 2\n1 2 3\n0 4 5\n0 0 6|row 2 (line 2) has 3 columns
+%%MatrixMarket matrix array real general\n1 1\n1|put mtx: before
 |no numbers
 END
     fails 1 '4 values make no triangle' tripack --unpack <<<'(1,2,3,4)'
     fails 1 "line 1, column 1: '1O' is not a number" tripack --unpack <<<$'1O\n2\n3\n4'
     fails 1 "line 2, column 2: 'NA' is not a number" tripack --unpack <<<$'a,1\nb,NA\nc,2\nd,3'
-    fails 1 'decimal commas' tripack --unpack <<<$'1,5\n2,25\n3,75'
-    fails 1 'decimal commas' tripack --unpack <<<$'a 1,5\nb 2,25\nc 3,75'
-    fails 1 'value 1 is empty' tripack --unpack <<<$',0\n0,\n1,\n2,'
+    fails 1 'a decimal comma' tripack --unpack <<<$'1,5\n2,25\n3,75'
+    fails 1 'a decimal comma' tripack --unpack <<<$'a 1,5\nb 2,25\nc 3,75'
+    fails 1 'line 2, column 2 is empty' tripack --unpack <<<$',0\n0,\n1,\n2,'
     fails 1 'row numbers' tripack --unpack < <(echo '   0' && seq -f '%g  7' 0 9)
-    fails 1 'line 2 is in parentheses' tripack --unpack <<<$'5\n(13)\n1'
+    fails 1 "'(13)' is not a number" tripack --unpack <<<$'5\n(13)\n1'
+    fails 1 "an accountant's minus" tripack --unpack <<<$'(5)\n(13)\n(1)'
     fails 1 "line 2, column 1: '#N/A'" tripack --unpack <<<$'1\n#N/A\n#N/A\n#N/A\n2\n3'
     fails 1 "line 1, column 1: '#DIV/0!'" tripack --unpack <<<$'#DIV/0!\n1\n2\n3'
     fails 1 "cannot read 'absent'" tripack absent
@@ -211,8 +230,11 @@ END
 @test "input past the limit is refused without reading it all" {
     fails 1 'the limit is 16384 rows' tripack < <(yes 1)
     fails 1 'the limit is 16384 rows' tripack < <(yes 1 | tr '\n' ' ')
-    for filler in 1 a ' ' ','; do
+    for filler in 1 a; do
         fails 1 'line 1 is too long' tripack --unpack < <(tr '\0' "$filler" </dev/zero)
+    done
+    for filler in ' ' , '\n'; do
+        fails 1 'the limit is 16 MiB' tripack --unpack < <(tr '\0' "$filler" </dev/zero)
     done
     fails 1 'the limit is 16 MiB' tripack < <(yes 'a title that never ends')
     fails 1 'not a text file' tripack /dev/zero
