@@ -19,7 +19,7 @@
 
 struct oclab_output {
     int fd;
-    bool unnamed;
+    bool unnamed, replaces_data;
     char *label;     // for messages
     char *target;    // NULL when writing directly
     char *temporary; // beside the target, because rename() can't cross file systems
@@ -65,6 +65,7 @@ static void open_replacement(oclab_output *output, const char *path, const struc
     // rename() would replace a file that its owner made read-only.
     require(output, !old || access(path, W_OK) == 0);
 
+    output->replaces_data = old && old->st_size > 0;
     output->target = oclab_path_follow(path);
     output->temporary = temporary_beside(output->target);
 
@@ -178,6 +179,11 @@ OCLAB_NORETURN static void undo_and_fail(const oclab_output *failed)
 
 void oclab_output_commit_all(void)
 {
+    // The disk may learn of a new name before the bytes, and a power cut would then leave neither
+    // the old file nor the new. EINVAL is from a file system that has nothing to wait for.
+    for (const oclab_output *output = open_outputs; output; output = output->next)
+        require(output, !output->replaces_data || fdatasync(output->fd) == 0 || errno == EINVAL);
+
     oclab_hold_signals(); // stopping halfway would replace one file of a pair
     for (const oclab_output *output = open_outputs; output; output = output->next)
         finish_writing(output);

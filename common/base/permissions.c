@@ -12,7 +12,12 @@
 
 enum { LARGEST_ACL = 65536 };
 
-static const char acl_name[] = "system.posix_acl_access";
+// NFS version 4 has ACLs of its own kind: see nfs4_acl(5).
+static const char *acl_name_of(const char *path)
+{
+    const char *nfs4 = "system.nfs4_acl";
+    return getxattr(path, nfs4, NULL, 0) > 0 ? nfs4 : "system.posix_acl_access";
+}
 
 static bool means_no_acl(int error)
 {
@@ -32,6 +37,7 @@ void oclab_copy_permissions(int fd, const char *old_path, const struct stat *old
     bool has_same_group = fchown(fd, (uid_t)-1, old->st_gid) == 0;
     mode_t mode = old->st_mode & ACCESSPERMS;
 
+    const char *acl_name = acl_name_of(old_path);
     char *acl = oclab_allocate(LARGEST_ACL, 1);
     ssize_t acl_size = getxattr(old_path, acl_name, acl, LARGEST_ACL);
     if (acl_size >= 0 && has_same_group) {

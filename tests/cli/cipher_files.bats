@@ -239,3 +239,15 @@ as_user_1234() {
     quietly task2a 1
     [ "$(cat ciphertext.txt other)" = $'BCD\nold' ]
 }
+
+@test "the bytes are on the disk before they replace a file" {
+    needs strace
+    strace -o /dev/null true || skip "may not trace"
+    echo abc >plaintext.txt
+    calls() {
+        ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 strace -qq -o ../calls -e trace=/sync,/rename task2a 1 >/dev/null
+        grep -oE '^(fdatasync|rename)' ../calls | xargs
+    }
+    [ "$(calls)" = 'rename rename' ]
+    [[ $(calls) == 'fdatasync fdatasync rename '* ]]
+}
