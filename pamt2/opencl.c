@@ -17,6 +17,7 @@ static struct {
     size_t groups, per_group;
     cl_mem group_counts;
     cl_uint *counts;
+    long long expected; // the factors of the number that is being counted
 } device;
 
 static long long launch(cl_ulong n, cl_ulong lo, cl_ulong hi)
@@ -53,6 +54,19 @@ static long long opencl_function1(long long n, long long lo, long long hi)
             size *= 4;
         lo = end;
     }
+    if (hi > n && factors != device.expected)
+        oclab_fail("the kernel is wrong: it gives %lld factors for %lld, which has %lld", factors,
+                   n, device.expected);
+    return factors;
+}
+
+// Factors come in pairs, of which the smaller is at most the square root.
+static long long count_pairs(long long n)
+{
+    long long factors = 0;
+    for (long long small = 1; small * small <= n; small++)
+        if (n % small == 0)
+            factors += small * small == n ? 1 : 2;
     return factors;
 }
 
@@ -91,6 +105,7 @@ void report_opencl(long long n, double sequential_seconds, bool timing)
     printf("  [be less patient]\n");
     if (timing)
         printf("Device = %s\n", device.cl.device_name);
+    device.expected = count_pairs(n);
     double seconds = report_count(opencl_function1, n, timing);
     report_speed_up("OpenCL", sequential_seconds / seconds, timing);
 }

@@ -43,6 +43,14 @@ static void fill_on_device(cl_int step, cl_int values[COUNT])
     oclab_close(&cl);
 }
 
+// The same job as a loop, which is what the kernel must agree with.
+static void check(cl_int step, const cl_int values[COUNT])
+{
+    for (int i = 0; i < COUNT; i++)
+        if (values[i] != 3 + i * step)
+            oclab_fail("the kernel is wrong: output[%d] is %d, not %d", i, values[i], 3 + i * step);
+}
+
 int main(int argc, char **argv)
 {
     char **operands = oclab_parse(&program, argc, argv);
@@ -51,6 +59,7 @@ int main(int argc, char **argv)
 
     cl_int values[COUNT];
     fill_on_device(step, values);
+    check(step, values);
 
     for (int i = 0; i < COUNT; i++)
         printf("%5d%c", values[i], (i + 1) % PER_LINE == 0 ? '\n' : ' ');

@@ -6,6 +6,7 @@
 
 enum { WORK_ITEMS = 4, WIDTH = 8, VECTORS = 4, COUNT = WORK_ITEMS * WIDTH };
 
+static const char *const names[VECTORS] = {"v", "v1", "v2", "results"};
 static const char *seed, *values;
 
 static const oclab_option options[] = {
@@ -47,7 +48,6 @@ static void parse_values(cl_int vec1[COUNT])
 
 static void print_vectors(cl_int stored[WORK_ITEMS][VECTORS][WIDTH])
 {
-    const char *names[VECTORS] = {"v", "v1", "v2", "results"};
     for (int item = 0; item < WORK_ITEMS; item++) {
         printf("%sWork-item %d\n", item > 0 ? "\n" : "", item);
         for (int vector = 0; vector < VECTORS; vector++) {
@@ -57,6 +57,30 @@ static void print_vectors(cl_int stored[WORK_ITEMS][VECTORS][WIDTH])
             putchar('\n');
         }
     }
+}
+
+// One work-item's job without vectors, which is what the kernel must agree with.
+static void check(int item, const cl_int *vec1, const cl_int *vec2, cl_int stored[VECTORS][WIDTH])
+{
+    const cl_int *v = &vec1[(size_t)item * WIDTH], *v1 = vec2, *v2 = &vec2[WIDTH];
+    bool has_large = false;
+    for (int i = 0; i < WIDTH; i++)
+        has_large |= v[i] > 17;
+
+    cl_int results[WIDTH];
+    for (int i = 0; i < WIDTH; i++) {
+        if (has_large)
+            results[i] = v[i] > 17 ? v1[i] : v2[i];
+        else
+            results[i] = i < WIDTH / 2 ? v1[i] : v2[i - WIDTH / 2];
+    }
+
+    const cl_int *expected[VECTORS] = {v, v1, v2, results};
+    for (int vector = 0; vector < VECTORS; vector++)
+        for (int i = 0; i < WIDTH; i++)
+            if (stored[vector][i] != expected[vector][i])
+                oclab_fail("the kernel is wrong: in work-item %d, %s.s%d is %d, not %d", item,
+                           names[vector], i, stored[vector][i], expected[vector][i]);
 }
 
 int main(int argc, char **argv)
@@ -96,6 +120,8 @@ int main(int argc, char **argv)
                                        oclab_profile(&cl)));
     OCLAB_CHECK(clEnqueueReadBuffer(cl.queue, output, CL_TRUE, 0, sizeof stored, stored, 0, NULL,
                                     oclab_profile(&cl)));
+    for (int item = 0; item < WORK_ITEMS; item++)
+        check(item, vec1, vec2, stored[item]);
     print_vectors(stored);
 
     OCLAB_CHECK(clReleaseMemObject(output));

@@ -9,10 +9,12 @@
 
 #include <fenv.h>
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 
-// The host can halve the device's last interval 11 times or more. Even the 50th root of x falls by
-// more than this factor in that time.
+// The verdict comes from the host's last halvings. Even the 50th root of x falls by more than this
+// factor in that time.
+enum { LAST_HALVINGS = 11 };
 static const long double clear_change = 1.1L;
 
 typedef struct {
@@ -67,20 +69,22 @@ static bool find_bracket(const expression *f, interval closest, claim answer, in
     return true;
 }
 
-static bracket bisect_to_last_digit(const expression *f, bracket now, int direction)
+// It stops at the last digit, or after `halvings`, or before the rise would fall to `least_rise`.
+static bracket bisect(const expression *f, bracket now, int direction, int halvings,
+                      long double least_rise)
 {
-    for (;;) {
-        long double middle = (now.left + now.right) / 2;
-        if (middle == now.left || middle == now.right)
-            return now;
-        long double value = evaluate(f, middle);
+    for (; halvings > 0; halvings--) {
+        long double middle = (now.left + now.right) / 2, value = evaluate(f, middle);
+        bracket half = {middle, now.right, value, now.f_right};
         if (direction * value > 0)
-            now = (bracket){now.left, middle, now.f_left, value};
+            half = (bracket){now.left, middle, now.f_left, value};
         else if (isnan(value)) // as 0/0 is: a single point, which the left end stands in for
-            now.left = middle;
-        else
-            now = (bracket){middle, now.right, value, now.f_right};
+            half.f_left = now.f_left;
+        if (middle == now.left || middle == now.right || rise(half) <= least_rise)
+            break;
+        now = half;
     }
+    return now;
 }
 
 OCLAB_NORETURN static void fail_at_pole(interval closest)
@@ -106,7 +110,8 @@ static bool is_exactly_zero(const expression *f, long double x)
     return evaluate(f, x) == 0 && !fetestexcept(FE_INEXACT);
 }
 
-void require_root(const expression *f, interval first, interval closest, claim answer)
+void require_root(const expression *f, interval first, interval closest, claim answer,
+                  int device_digits)
 {
     if (is_exactly_zero(f, answer.x))
         return;
@@ -115,7 +120,11 @@ void require_root(const expression *f, interval first, interval closest, claim a
     if (!find_bracket(f, closest, answer, direction, &wide))
         fail_without_bracket(first, closest);
 
-    bracket narrowest = bisect_to_last_digit(f, wide, direction);
+    // Across the device's interval a small jump hides in the slope of f, above all with floats. So
+    // the host first uses up the digits that it can spare.
+    int spare = LDBL_MANT_DIG - LAST_HALVINGS - device_digits;
+    wide = bisect(f, wide, direction, spare, ldexpl(device_error(f, closest), -spare));
+    bracket narrowest = bisect(f, wide, direction, INT_MAX, -1);
     if (isinf(rise(narrowest)) || rise(narrowest) > rise(wide) * clear_change)
         fail_at_pole(closest);
     // A jump may start from a root, as that of ceil(x) does at 0.

@@ -11,8 +11,9 @@ typedef struct {
 } claim;
 
 // Fails the program, with the reason, unless the claim holds. The search went from `first` to
-// `closest`, which the device can cut no further.
-void require_root(const expression *f, interval first, interval closest, claim answer);
+// `closest`, which the device can cut no further, with numbers of so many binary digits.
+void require_root(const expression *f, interval first, interval closest, claim answer,
+                  int device_digits);
 
 // Whether f, which the device found to be 0 at x, really has a root there. The device's numbers
 // are `gap` apart near x, and the answer may be out by `reach`.

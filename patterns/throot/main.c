@@ -135,7 +135,7 @@ static double find_root(searcher *search, const expression *f, interval first, l
     // However few iterations were asked for, the verdict needs the device's narrowest interval.
     interval closest = iterate(search, last, LLONG_MAX, 256, false);
     claim answer = {rounded(root, digits), last.right - last.left + pow(10, -digits)};
-    require_root(f, first, closest, answer);
+    require_root(f, first, closest, answer, search->cl.has_doubles ? DBL_MANT_DIG : FLT_MANT_DIG);
     return root;
 }
 

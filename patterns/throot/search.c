@@ -1,6 +1,7 @@
 #include "search.h"
 
 #include "throot.cl.h"
+#include <float.h>
 #include <math.h>
 
 searcher searcher_open(const char *definition)
@@ -42,6 +43,18 @@ static void set_cuts(const searcher *search, cl_kernel kernel, interval whole, c
     OCLAB_CHECK(clSetKernelArg(kernel, 2, sizeof parts, &parts));
 }
 
+// The host knows where each cut belongs, up to rounding. judge.c checks the rest of the search.
+static void check_cut(const searcher *search, interval whole, cl_uint parts, cl_uint i, double got)
+{
+    double expected = whole.left + (whole.right - whole.left) * ((double)i / parts);
+    double largest = fmax(fabs(whole.left), fabs(whole.right));
+    double rounding =
+        search->cl.has_doubles ? largest * DBL_EPSILON + DBL_MIN : largest * FLT_EPSILON + FLT_MIN;
+    if (!(fabs(got - expected) <= 16 * rounding))
+        oclab_fail("describe_part is wrong: cut %u of %u from %g to %g is at %.15g, not %.15g", i,
+                   parts, whole.left, whole.right, got, expected);
+}
+
 static interval describe(searcher *search, interval whole, cl_uint parts, cl_uint part)
 {
     oclab_runtime *cl = &search->cl;
@@ -60,6 +73,8 @@ static interval describe(searcher *search, interval whole, cl_uint parts, cl_uin
     interval result = {got.doubles[0], got.doubles[1], got.doubles[2], got.doubles[3]};
     if (!cl->has_doubles)
         result = (interval){got.floats[0], got.floats[1], got.floats[2], got.floats[3]};
+    check_cut(search, whole, parts, part, result.left);
+    check_cut(search, whole, parts, part + 1, result.right);
     if (isnan(result.f_left) || isnan(result.f_right))
         oclab_fail("the function is not defined at x = %.15g\nhint: choose another --interval",
                    isnan(result.f_left) ? result.left : result.right);

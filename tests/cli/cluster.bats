@@ -120,7 +120,7 @@ needs_pyopencl() {
 @test "what a kernel prints comes out before the program goes on" {
     cat >talk.cl <<'END'
 kernel void fill_sequence(int step, global int *values) {
-    values[get_global_id(0)] = 0;
+    values[get_global_id(0)] = 3 + get_global_id(0) * step;
     if (get_global_id(0) == 0) printf("step %d\n", step);
 }
 END

@@ -10,9 +10,9 @@ simulate() {
 @test "a race and an overrun are noticed" {
     needs oclgrind
     sed 's/output\[i\]/output[0]/' "$ROOT/kernels/task1a.cl" >race.cl
-    fails 0 'data race' simulate task1a --kernel race.cl 1
+    fails 1 'data race' simulate task1a --kernel race.cl 1
     sed 's/output\[i\]/output[i + 1]/' "$ROOT/kernels/task1a.cl" >overrun.cl
-    fails 0 'Invalid write' simulate task1a --kernel overrun.cl 1
+    fails 1 'Invalid write' simulate task1a --kernel overrun.cl 1
 }
 
 @test "every sample is clean, and prints what it does on the real driver" {

@@ -92,7 +92,7 @@ load helpers
     echo '#define STEP 9' >d.h
     for step in 2 5; do # the second shows that no cache keeps the old header
         echo "#define STEP $step" >'my sub/deeper/e.h'
-        quietly task1a --kernel 'my sub/k.cl' 1 | cmp - <(expected_sequence "$step")
+        quietly task1a --kernel 'my sub/k.cl' "$step" | cmp - <(expected_sequence "$step")
     done
 
     echo 'wrong' >>'my sub/k.cl'
@@ -133,7 +133,7 @@ load helpers
     sed 's/3 + i \* step/3 + 2 * i * step/' "$ROOT/kernels/task1a.cl" >plain.cl
     { printf '\xEF\xBB\xBF' && sed 's/$/\r/' plain.cl; } >'note"pad\??).cl'
     iconv -t UTF-16 plain.cl >wide.cl
-    for file in *.cl; do quietly task1a --kernel "$file" 1 | cmp - <(expected_sequence 2); done
+    for file in *.cl; do fails 1 'output[1] is 5, not 4' task1a --kernel "$file" 1; done
 }
 
 @test "a failed build prints the whole log with the file's line numbers" {

@@ -118,3 +118,15 @@ END
     [ "$(grep -cE '^ +[0-9]+( +[0-9.]+){5}$' out)" -eq 23 ]
     tail -1 out | grep -E '^Threads (start to pay at n = [0-9]+|do not pay at any of these sizes)\.$'
 }
+
+@test "a wrong --kernel is stopped before its count is printed" {
+    cat >none.cl <<'END'
+kernel void count_divisors(ulong n, ulong lo, ulong hi, local uint *counts, global uint *group_counts)
+{
+    group_counts[get_group_id(0)] = 0;
+}
+END
+    run -1 pamt2 --no-timing --kernel none.cl 36
+    contains "$output" 'the kernel is wrong: it gives 1 factors for 36, which has 9'
+    [[ $output != *'Number of factors: 1'* ]]
+}

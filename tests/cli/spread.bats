@@ -88,7 +88,7 @@ SHARED_FUNCTIONS+=(run_sample)
     needs_analysis
     cat >talk.cl <<'END'
 kernel void fill_sequence(int step, global int *values) {
-    values[get_global_id(0)] = 0;
+    values[get_global_id(0)] = 3 + get_global_id(0) * step;
     if (get_global_id(0) == 0) printf("step %d\n", step);
 }
 END

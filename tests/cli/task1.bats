@@ -46,6 +46,18 @@ drawn_values() {
     [ "$(drawn_values out1)" != "$(drawn_values out2)" ]
 }
 
+@test "a wrong --kernel is stopped at its first wrong value, and none is printed" {
+    sed 's/3 + i \* step/i < 500 ? 3 + i * step : 0/' "$ROOT/kernels/task1a.cl" >a.cl
+    run -1 task1a --kernel a.cl 2
+    [ "$output" = 'task1a: the kernel is wrong: output[500] is 0, not 1003' ]
+
+    sed 's/v > 17/v >= 17/' "$ROOT/kernels/task1b.cl" >b.cl
+    run -1 task1b --kernel b.cl --values "$(seq 32)"
+    [ "$output" = 'task1b: the kernel is wrong: in work-item 2, results.s0 is 2, not -9' ]
+    sed 's/v2.lo/v2.hi/' "$ROOT/kernels/task1b.cl" >b.cl
+    fails 1 'in work-item 0, results.s4 is -5, not -9' task1b --kernel b.cl --values "$(seq 32)"
+}
+
 @test "task1b refuses bad values" {
     fails 1 'needs 32 integers, but has 31' task1b --values "$(seq 31)"
     fails 1 'needs 32 integers, but has 33' task1b --values "$(seq 33)"

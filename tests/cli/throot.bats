@@ -75,6 +75,7 @@ finds() {
 @test "a jump, a pole or an underflow is no root, whatever its size" {
     for doubles in 1 0; do
         OCLAB_DOUBLES=$doubles fails 1 'a jump, not a root' throot --function 'x+floor(x)-1.5' --interval 0,2 30 100
+        OCLAB_DOUBLES=$doubles fails 1 'a jump, not a root' throot --function 'x-0.3+1e-12*(floor(x-0.3)+0.5)' 10 10
         OCLAB_DOUBLES=$doubles fails 1 'too small to tell from 0' throot --function 'x^99' --interval -1,1 10 10
         OCLAB_DOUBLES=$doubles fails 1 'a pole' throot --function '1e-14/(x-0.3)' 10 10
     done
@@ -163,4 +164,11 @@ END
         fails 1 '' throot --function "$text" 1 2
         last_stderr | grep -E 'at column|no OpenCL platform'
     done
+}
+
+@test "a --kernel that cuts wrongly, or keeps the wrong part, is stopped" {
+    sed 's/real x = cut(.*/real x = end ? right : left;/' "$ROOT/kernels/throot.cl" >whole.cl
+    fails 1 'describe_part is wrong: cut 7 of 10 from 0 to 1 is at 0, not 0.7' throot --kernel whole.cl 10 10
+    sed 's/atomic_min(&found\[0\], i)/atomic_min(\&found[0], i + 1)/' "$ROOT/kernels/throot.cl" >next.cl
+    fails 1 'found no part' throot --kernel next.cl 1 10
 }
