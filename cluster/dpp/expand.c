@@ -58,11 +58,10 @@ static char *read_all(int descriptor)
     char *text = keep(oclab_allocate(EXPANDED_LIMIT + 1, 1)); // untouched pages cost nothing
     size_t size = 0;
     while (size <= EXPANDED_LIMIT) {
-        ssize_t count = read(descriptor, text + size, EXPANDED_LIMIT + 1 - size);
-        if (count > 0)
-            size += (size_t)count;
-        else if (count == 0 || errno != EINTR)
+        ssize_t count = oclab_input_read(descriptor, text + size, EXPANDED_LIMIT + 1 - size);
+        if (count <= 0)
             return text;
+        size += (size_t)count;
     }
     return NULL;
 }

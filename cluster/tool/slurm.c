@@ -35,9 +35,9 @@ static list lines_from(list command)
     ssize_t size;
     do {
         text = oclab_reserve(text, &capacity, length + BUFSIZ + 1, 1);
-        size = read(ends[0], text + length, BUFSIZ);
+        size = oclab_input_read(ends[0], text + length, BUFSIZ);
         length += size > 0 ? (size_t)size : 0;
-    } while (size > 0 || (size < 0 && errno == EINTR));
+    } while (size > 0);
     text[length] = '\0';
     close(ends[0]);
 

@@ -3,23 +3,10 @@
 #include "core/guest.h"
 #include "door.h"
 #include "platform.h"
-#include <errno.h>
+#include <oclab/base.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 static int launcher = -1;
-
-// 0 once the launcher has hung up.
-static size_t receive(char *bytes, size_t capacity)
-{
-    for (;;) {
-        ssize_t size = read(launcher, bytes, capacity);
-        if (size >= 0)
-            return (size_t)size;
-        if (errno != EINTR)
-            return 0;
-    }
-}
 
 static bool has_ended(const message *list)
 {
@@ -38,10 +25,10 @@ cl_int ask_launcher_for_nodes(message *variables)
     }
     while (!has_ended(variables)) {
         char bytes[4096];
-        size_t size = receive(bytes, sizeof bytes);
-        if (size == 0) // it has said why
+        ssize_t size = oclab_input_read(launcher, bytes, sizeof bytes);
+        if (size <= 0) // it has hung up, and said why
             return CL_OUT_OF_RESOURCES;
-        put_bytes(variables, bytes, size);
+        put_bytes(variables, bytes, (size_t)size);
         if (variables->is_broken)
             return CL_OUT_OF_HOST_MEMORY;
     }
@@ -61,6 +48,6 @@ void leave_launcher(void)
 void await_hang_up(void)
 {
     char ignored;
-    while (receive(&ignored, 1) > 0)
+    while (oclab_input_read(launcher, &ignored, 1) > 0)
         continue;
 }
