@@ -51,7 +51,12 @@ add_executable(oclab-preprocess icd/preprocessor/main.c)
 target_compile_definitions(oclab-preprocess PRIVATE CL_TARGET_OPENCL_VERSION=120
                                                     CLANG="${OCLAB_CLANG}")
 target_link_libraries(oclab-preprocess PRIVATE distribution)
-set(private_targets oclab-node oclab-preprocess cluster-driver)
+
+# It runs inside mpirun, which has no sanitizer. With _GNU_SOURCE, bind() would take a union.
+add_library(oclab-loopback MODULE loopback/loopback.c)
+target_compile_options(oclab-loopback PRIVATE -fno-sanitize=all -U_GNU_SOURCE -D_DEFAULT_SOURCE)
+target_link_options(oclab-loopback PRIVATE -fno-sanitize=all)
+set(private_targets oclab-node oclab-preprocess oclab-loopback cluster-driver)
 
 # It is a process of its own, so this LLVM never meets the one that PoCL loads.
 find_library(LLVM_LIBRARY NAMES LLVM LLVM-${OCLAB_LLVM_MAJOR} PATHS "${OCLAB_LLVM_LIBDIR}"

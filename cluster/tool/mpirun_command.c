@@ -2,8 +2,11 @@
 
 #include "heartbeat.h"
 #include "srun.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <mpi.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BEATS_IN_A_TIMEOUT = 10 };
 
@@ -39,10 +42,12 @@ static void add_default(list *environment, const char *name, const char *value)
 #define STARTER "OMPI_MCA_"
 #define RUNTIME STARTER "orte_"
 #define SSH "rsh"
+#define SHARED_MEMORY "vader"
 #else
 #define STARTER "PRTE_MCA_"
 #define RUNTIME STARTER "prte_"
 #define SSH "ssh"
+#define SHARED_MEMORY "sm"
 #endif
 
 // Open MPI is kept from seeing the allocation: it would refuse rank 0 on a login host.
@@ -92,9 +97,10 @@ list mpirun_environment(const node_plan *plan, const char *folder)
         add_default(&added, "OMPI_MCA_osc", "^ucx");
         // It aborts whoever was talking to a node that died. mpirun must hear of the node first.
         add_default(&added, "OMPI_MCA_opal_abort_delay", "2");
-        if (is_all_local(plan)) // or it tries every network too, and complains about some
-            add_default(&added, "OMPI_MCA_btl", "self,sm");
     }
+    // The other transports listen on every interface, so this overrules the user's settings too.
+    if (is_all_local(plan))
+        push_all(&added, LIST("OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self," SHARED_MEMORY));
     return added;
 }
 
@@ -117,10 +123,24 @@ static list slurm_prefix(const node_plan *plan)
     return here && has_item(plan->hosts, here->name) ? srun_on(&plan->slurm, *here) : (list){0};
 }
 
+// mpirun with loopback/loopback.c inside it, which the nodes do not inherit.
+static list mpirun_on_loopback(const node_plan *plan)
+{
+    // LD_PRELOAD cannot hold a path with a space, so the library goes by a descriptor of ours.
+    int library = open(plan->loopback_library, O_RDONLY | O_CLOEXEC);
+    if (library < 0)
+        oclab_fail("cannot read %s: %s", oclab_quote(plan->loopback_library).text, strerror(errno));
+    const char *inherited = getenv("LD_PRELOAD");
+    const char *others = inherited ? inherited : "";
+    return LIST("env", format("LD_PRELOAD=/proc/%d/fd/%d:%s", (int)getpid(), library, others),
+                MPIRUN, "-x", format("LD_PRELOAD=%s", others));
+}
+
 list mpirun_command(const node_plan *plan, const char *folder)
 {
     list command = slurm_prefix(plan);
-    push_all(&command, LIST(MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"));
+    push_all(&command, is_all_local(plan) ? mpirun_on_loopback(plan) : LIST(MPIRUN));
+    push_all(&command, LIST("--allow-run-as-root", "--oversubscribe", "--bind-to", "none"));
     if (OMPI_MAJOR_VERSION > 4) // or it joins half a line of stderr to the next heartbeat
         push_all(&command, LIST("--output", ":raw"));
     // "seq" gives each rank the next host of the list. Rank 0 stays on this machine.

@@ -126,7 +126,8 @@ node_plan plan_nodes(void)
         oclab_fail_usage("give only one of -n, --hosts and --hostfile");
 
     node_plan plan = {.service = own_file(PRIVATE_FROM_BIN "/oclab-node"),
-                      .driver = own_file(PRIVATE_FROM_BIN "/liboclab-cluster.so")};
+                      .driver = own_file(PRIVATE_FROM_BIN "/liboclab-cluster.so"),
+                      .loopback_library = own_file(PRIVATE_FROM_BIN "/liboclab-loopback.so")};
     choose_hosts(&plan);
     plan.seconds_to_join = (int)oclab_integer("--start-timeout", start_timeout, 1, 86400);
     plan.seconds_of_silence = (int)oclab_integer("--node-timeout", node_timeout, 0, 86400);

@@ -16,7 +16,7 @@ typedef struct {
     allocation slurm;    // if so
     int seconds_to_join;
     int seconds_of_silence; // after which a node is lost, or 0 for never
-    const char *service, *driver;
+    const char *service, *driver, *loopback_library;
 } node_plan;
 
 // Fails if the options are wrong, or if oclab's own files or mpirun are missing.
