@@ -136,5 +136,7 @@ void run_on_cluster(const node_plan *plan, child program)
     program.signal_if_orphaned = SIGTERM;
     self.program = start_child(&program);
     serve(&self);
+    if (self.jobs_started == 0 && self.program_status == 0 && program.command.count > 0)
+        note_unused_driver(program.command.items[0], "the cluster");
     exit_as_program(&self);
 }

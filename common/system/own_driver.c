@@ -23,5 +23,15 @@ list only_driver(const char *folder, const char *driver)
     FILE *file = fopen(path, "w");
     if (!file || fprintf(file, "%s\n", driver) < 0 || fclose(file) != 0)
         oclab_fail("cannot write %s: %s", oclab_quote(path).text, strerror(errno));
-    return LIST(format("OCL_ICD_VENDORS=%s", folder), "OCL_ICD_FILENAMES");
+    // Older loaders read the second name, and put no slash between the folder and a file.
+    return LIST(format("OCL_ICD_VENDORS=%s/", folder), format("OPENCL_VENDOR_PATH=%s/", folder),
+                "OCL_ICD_FILENAMES");
+}
+
+void note_unused_driver(const char *program, const char *platform)
+{
+    oclab_note("%s never used %s\n"
+               "hint: if it uses OpenCL, it is linked to a driver, or its loader did not get "
+               "OCL_ICD_VENDORS or OPENCL_VENDOR_PATH",
+               oclab_quote(program).text, platform);
 }

@@ -10,4 +10,7 @@ const char *own_file(const char *relative);
 // Registers the driver in `folder`. Returns the changes to the environment that hide all others.
 list only_driver(const char *folder, const char *driver);
 
+// For a program that succeeded, but never asked our driver for a device. It may have used another.
+void note_unused_driver(const char *program, const char *platform);
+
 #endif

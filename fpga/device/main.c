@@ -107,6 +107,7 @@ int main(void)
 {
     oclab_program_name = "oclab-hls";
     read_settings(&the_device);
+    add_to_log(START_LINE);
     service = getpid();
     at_quick_exit(note_failure); // which is how oclab_fail() ends
 

@@ -6,9 +6,10 @@
 // and the seed.
 #define SETTINGS_VARIABLE "OCLAB_HLS_SETTINGS"
 
-// Names a file, to which the service adds a line "KERNEL ITEMS CYCLES" for each launch, and
-// FAILURE_LINE if one fails.
+// Names a file, to which the service adds START_LINE, then a line "KERNEL ITEMS CYCLES" for each
+// launch, and FAILURE_LINE if one fails.
 #define LOG_VARIABLE "OCLAB_HLS_LOG"
+#define START_LINE "+"
 #define FAILURE_LINE "!"
 
 #endif

@@ -78,5 +78,7 @@ void run_program(const design *settings, char **command)
         print_report(lines, wanted.megahertz, timing.latency);
     if (status == 0 && has_item(lines, FAILURE_LINE))
         oclab_fail("the device failed, although %s did not", oclab_quote(command[0]).text);
+    if (status == 0 && !has_item(lines, START_LINE))
+        note_unused_driver(command[0], "the FPGA");
     exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
