@@ -5,9 +5,10 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { GLOBAL_SPACE = 1, CONSTANT_SPACE = 2 };
+enum { GLOBAL_SPACE = 1, CONSTANT_SPACE = 2, GLOBAL_FENCE_FLAG = 2 };
 
 static LLVMValueRef current_kernel;
+static bool has_global_fence;
 
 // 0, the private space, for a value that is no pointer.
 static unsigned space_of(LLVMValueRef value)
@@ -16,7 +17,7 @@ static unsigned space_of(LLVMValueRef value)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0;
 }
 
-static bool may_point_into_buffer(LLVMValueRef value)
+bool may_point_into_buffer(LLVMValueRef value)
 {
     return space_of(value) == GLOBAL_SPACE || space_of(value) == CONSTANT_SPACE;
 }
@@ -44,22 +45,28 @@ static void add_for_sources(LLVMValueRef pointer, memory_access made, size_t vis
     }
 }
 
-// `made` says how the pointer is used, and its offset is on top of the pointer's own.
+// `made` says how the pointer is used.
 static void note(LLVMValueRef instruction, LLVMValueRef pointer, memory_access made)
 {
     static size_t visit;
-    if (!may_point_into_buffer(pointer))
-        return;
-    made.offset = made.offset ? operation_term(TERM_ADD, 64, term_of(pointer), made.offset)
-                              : term_of(pointer);
     made.condition = condition_in(LLVMGetInstructionParent(instruction));
     made.line = LLVMGetDebugLocLine(instruction);
     add_for_sources(pointer, made, ++visit);
 }
 
-static memory_access plain(access_use use, size_t size, unsigned unit)
+static memory_access reading(term_id offset, size_t size, bool is_volatile)
 {
-    return (memory_access){use, {MERGE_STORES, use == USE_WRITE ? unit : 1}, .size = size};
+    return (memory_access){is_volatile ? USE_WATCH : USE_READ,
+                           {MERGE_STORES, 1},
+                           .offset = offset,
+                           .size = size};
+}
+
+// It writes `size` bytes as values of `value_size` each, at a multiple of `alignment`.
+static memory_access writing(term_id offset, size_t size, size_t value_size, size_t alignment)
+{
+    return (memory_access){USE_WRITE, merge_of_store(value_size, alignment, offset),
+                           .offset = offset, .size = size};
 }
 
 static unsigned component_size(LLVMTypeRef type)
@@ -68,15 +75,24 @@ static unsigned component_size(LLVMTypeRef type)
     return (unsigned)LLVMStoreSizeOfType(data_layout, is_vector ? LLVMGetElementType(type) : type);
 }
 
-// A device stores each component whole, unless it is misaligned, as in a packed structure.
+static void note_load(LLVMValueRef load)
+{
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    if (may_point_into_buffer(pointer))
+        note(load, pointer,
+             reading(term_of(pointer), LLVMStoreSizeOfType(data_layout, LLVMTypeOf(load)),
+                     LLVMGetVolatile(load)));
+}
+
 static void note_store(LLVMValueRef store)
 {
+    LLVMValueRef pointer = LLVMGetOperand(store, 1);
+    if (!may_point_into_buffer(pointer))
+        return;
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
-    unsigned unit = LARGEST_MERGE_UNIT;
-    while (component_size(type) % unit != 0 || LLVMGetAlignment(store) % unit != 0)
-        unit /= 2;
-    note(store, LLVMGetOperand(store, 1),
-         plain(USE_WRITE, LLVMStoreSizeOfType(data_layout, type), unit));
+    size_t size = LLVMStoreSizeOfType(data_layout, type);
+    size_t value_size = stores_only_some_lanes(store) ? component_size(type) : size;
+    note(store, pointer, writing(term_of(pointer), size, value_size, LLVMGetAlignment(store)));
 }
 
 // `name` is such as "add" or "cmpxchg".
@@ -96,14 +112,15 @@ static void note_atomic(LLVMValueRef call, const char *name, const char *types)
         {"xchg", MERGE_STORES},
     };
     unsigned size = component_size(LLVMTypeOf(call));
-    memory_access made = {USE_EXCHANGE, {MERGE_STORES, size}, .size = size};
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    memory_access made = {USE_EXCHANGE, {MERGE_STORES, size}, .offset = term_of(pointer), .size = size};
     for (size_t i = 0; i < sizeof merges / sizeof *merges; i++) {
         if (!LLVMGetFirstUse(call) && has_item(split_text(merges[i].names, " "), name)) {
             made.use = USE_WRITE;
             made.merge.kind = merges[i].kind;
         }
     }
-    note(call, LLVMGetOperand(call, 0), made);
+    note(call, pointer, made);
 }
 
 // vload4(index, pointer) and vstore4(value, index, pointer), and their forms for halves.
@@ -115,24 +132,36 @@ static void note_vector_call(LLVMValueRef call, const char *name)
     unsigned count = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
     unsigned step = count == 3 && strstr(name, "a_half") ? 4 : count;
 
-    memory_access made = plain(stores ? USE_WRITE : USE_READ, (size_t)count * unit, unit);
-    made.offset = operation_term(TERM_MULTIPLY, 64, term_of(LLVMGetOperand(call, stores ? 1 : 0)),
-                                 constant_term((int64_t)step * unit, 64));
-    note(call, LLVMGetOperand(call, stores ? 2 : 1), made);
+    LLVMValueRef pointer = LLVMGetOperand(call, stores ? 2 : 1);
+    term_id ahead = operation_term(TERM_MULTIPLY, 64, term_of(LLVMGetOperand(call, stores ? 1 : 0)),
+                                   constant_term((int64_t)step * unit, 64));
+    term_id offset = operation_term(TERM_ADD, 64, term_of(pointer), ahead);
+    size_t size = (size_t)count * unit;
+    note(call, pointer, stores ? writing(offset, size, size, unit) : reading(offset, size, false));
 }
 
-// Such a call writes through its first argument and reads through its second, as far as
-// `size_argument` says, or to anywhere if that is no constant.
-static void note_copy(LLVMValueRef call, LLVMValueRef size_argument)
+// A call that writes values of `size` bytes through its first argument, and reads them through its
+// second: one value, or else any number.
+static void note_copy(LLVMValueRef call, size_t size, bool is_one_value, bool is_volatile)
 {
     for (unsigned i = 0; i < 2; i++) {
-        memory_access made = plain(i == 0 ? USE_WRITE : USE_READ, 1, 1);
-        if (size_argument && LLVMIsAConstantInt(size_argument))
-            made.size = LLVMConstIntGetZExtValue(size_argument);
-        else
-            made.offset = unique_term((term){.kind = TERM_UNKNOWN, .width = 64});
-        note(call, LLVMGetOperand(call, i), made);
+        LLVMValueRef pointer = LLVMGetOperand(call, i);
+        if (!may_point_into_buffer(pointer))
+            continue;
+        term_id offset =
+            is_one_value ? term_of(pointer) : unique_term((term){.kind = TERM_UNKNOWN, .width = 64});
+        note(call, pointer,
+             i == 0 ? writing(offset, size, size, is_one_value ? 1 : size)
+                    : reading(offset, size, is_volatile));
     }
+}
+
+// This is how clang assigns a structure.
+static void note_memory_call(LLVMValueRef call)
+{
+    LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
+    note_copy(call, size ? LLVMConstIntGetZExtValue(size) : 1, size != NULL,
+              !LLVMIsNull(LLVMGetOperand(call, 3)));
 }
 
 // Such as frexp(x, &exponent), which gives a second result with as many components as the first.
@@ -142,8 +171,17 @@ static void note_second_result(LLVMValueRef call, const char *name)
     size_t count = LLVMABISizeOfType(data_layout, type) / component_size(type);
     unsigned unit =
         has_item(LIST("frexp", "remquo", "lgamma_r"), name) ? sizeof(cl_int) : component_size(type);
-    note(call, LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1),
-         plain(USE_WRITE, count * unit, unit));
+    LLVMValueRef pointer = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
+    size_t size = count * unit;
+    note(call, pointer, writing(term_of(pointer), size, size, size));
+}
+
+static bool is_global_fence(LLVMValueRef call, const char *name)
+{
+    if (!has_item(LIST("barrier", "mem_fence", "read_mem_fence"), name))
+        return false;
+    LLVMValueRef flags = LLVMIsAConstantInt(LLVMGetOperand(call, 0));
+    return !flags || (LLVMConstIntGetZExtValue(flags) & GLOBAL_FENCE_FLAG);
 }
 
 static bool takes_buffer(LLVMValueRef call)
@@ -163,6 +201,7 @@ static bool note_call(LLVMValueRef call)
     summary.prints |= strcmp(name, "printf") == 0;
     summary.asks_about_launch |= has_item(
         LIST("get_group_id", "get_num_groups", "get_global_size", "get_global_offset"), name);
+    has_global_fence |= is_global_fence(call, name);
     if (!takes_buffer(call) || has_item(LIST("printf", "prefetch"), name))
         return true;
 
@@ -171,9 +210,9 @@ static bool note_call(LLVMValueRef call)
     else if (starts_with(name, "vload") || starts_with(name, "vstore"))
         note_vector_call(call, name);
     else if (starts_with(name, "llvm.mem"))
-        note_copy(call, LLVMGetOperand(call, 2));
+        note_memory_call(call);
     else if (starts_with(name, "async_work_group_"))
-        note_copy(call, NULL);
+        note_copy(call, pointee_size(types), false, false);
     else if (has_item(LIST("fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"), name))
         note_second_result(call, name);
     else
@@ -185,9 +224,7 @@ static bool note_instruction(LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
-        note(instruction, LLVMGetOperand(instruction, 0),
-             plain(LLVMGetVolatile(instruction) ? USE_WATCH : USE_READ,
-                   LLVMStoreSizeOfType(data_layout, LLVMTypeOf(instruction)), 1));
+        note_load(instruction);
         return true;
     case LLVMStore:
         note_store(instruction);
@@ -206,6 +243,7 @@ static bool note_instruction(LLVMValueRef instruction)
 bool find_accesses(LLVMValueRef kernel)
 {
     current_kernel = kernel;
+    has_global_fence = false;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(kernel); block;
          block = LLVMGetNextBasicBlock(block)) {
         if (block_record(block)->order == 0)
@@ -215,5 +253,9 @@ bool find_accesses(LLVMValueRef kernel)
             if (!note_instruction(each))
                 return false;
     }
+    // A fence makes the compiler read again, so a plain read can wait as a volatile one does.
+    for (size_t i = 0; i < summary.access_count && has_global_fence; i++)
+        if (summary.accesses[i].use == USE_READ)
+            summary.accesses[i].use = USE_WATCH;
     return true;
 }

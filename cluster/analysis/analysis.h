@@ -9,6 +9,7 @@
 //   terms.c        the formula for an integer, or for a pointer's offset
 //   loops.c        the formula for a variable that a loop changes
 //   accesses.c     the instructions that touch a buffer
+//   stores.c       which bytes are stored as one value
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 
@@ -44,6 +45,7 @@ void add_access(memory_access added);
 // "min" for a call of _Z3minii. `types` gets the rest, "ii". It is "" for any other value.
 const char *called_name(LLVMValueRef value, const char **types);
 bool is_signed_type(char letter);
+size_t pointee_size(const char *types); // of the first parameter
 unsigned parameter_index(LLVMValueRef parameter);
 
 // blocks.c. A block dominates another if every path to that one passes it.
@@ -71,5 +73,11 @@ term_id term_of_loop_variable(LLVMValueRef phi);
 
 // accesses.c. False if the kernel does something that we can't follow.
 bool find_accesses(LLVMValueRef kernel);
+bool may_point_into_buffer(LLVMValueRef value);
+
+// stores.c. Marking must come before any pass, while each store is still as the source has it.
+void mark_stores(LLVMValueRef function);
+bool stores_only_some_lanes(LLVMValueRef store);
+merge_rule merge_of_store(size_t size, size_t promised_alignment, term_id offset);
 
 #endif

@@ -52,6 +52,7 @@ static void simplify(LLVMModuleRef module)
     for (LLVMValueRef each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each)) {
         if (LLVMIsDeclaration(each))
             continue;
+        mark_stores(each);
         LLVMAttributeIndex itself = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
         LLVMRemoveEnumAttributeAtIndex(each, itself, attribute_named("noinline"));
         LLVMRemoveEnumAttributeAtIndex(each, itself, attribute_named("optnone"));

@@ -116,6 +116,23 @@ bool is_signed_type(char letter)
     return letter != '\0' && strchr("acsil", letter);
 }
 
+// "PU3AS1Dv4_f" is a pointer to a float4 in address space 1, and "PU3AS1Dh" one to a half.
+size_t pointee_size(const char *types)
+{
+    const char *element = types + strnlen(types, strlen("PU3AS1"));
+    size_t lanes = 1;
+    if (strncmp(element, "Dv", 2) == 0) {
+        char *underscore;
+        lanes = strtoul(element + 2, &underscore, 10);
+        element = underscore + 1;
+    }
+    const char *letters_by_size[] = {"ach", "stD", "ijf", "lmd"};
+    size_t power = 0;
+    while (power < 3 && !strchr(letters_by_size[power], *element))
+        power++;
+    return (lanes == 3 ? 4 : lanes) << power;
+}
+
 unsigned parameter_index(LLVMValueRef parameter)
 {
     unsigned index = 0;

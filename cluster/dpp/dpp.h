@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     char *error;      // as a compiler would print it
     bool is_ordinary; // the source doesn't use `__distributed`, and can be built as it is
-    bool may_use_atomics;
+    bool may_communicate; // between work-groups: it has atomics, `volatile` or a global fence
     char *code;
     char *expanded;     // the source after its macros
     char *description;  // for people; the runtime reads the range kernels in `code`

@@ -16,7 +16,7 @@ void carry_preprocess_reply(message *wire, preprocess_reply *fields)
 {
     CARRY(wire, fields->is_ordinary);
     CARRY(wire, fields->uses_extension);
-    CARRY(wire, fields->may_use_atomics);
+    CARRY(wire, fields->may_communicate);
     carry_text(wire, &fields->error);
     carry_text(wire, &fields->code);
     carry_text(wire, &fields->options);

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     bool is_ordinary; // the source is to be built as it is
-    bool uses_extension, may_use_atomics;
+    bool uses_extension, may_communicate;
     const char *error, *code, *options;
     program_summary summary;
     const char *why_unanalysed; // for a kernel that the summary lacks

@@ -65,10 +65,11 @@ static void print_result(dpp_result *result, unit *source)
     fclose(description);
 }
 
-static bool has_name_starting(const unit *source, const char *start)
+static bool may_communicate(const unit *source)
 {
     EACH (current, all_tokens(source))
-        if (name_starts_with(current, start))
+        if (name_starts_with(current, "atom") || name_starts_with(current, "__sync_") ||
+            is_one_of(current, "volatile CLK_GLOBAL_MEM_FENCE"))
             return true;
     return false;
 }
@@ -98,8 +99,7 @@ dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings se
     read_tokens(&source, expanded, name);
     dpp_result result = {
         .is_ordinary = !uses_extension(&source),
-        .may_use_atomics =
-            has_name_starting(&source, "atom") || has_name_starting(&source, "__sync_"),
+        .may_communicate = may_communicate(&source),
         .expanded = oclab_format("%s", expanded),
         .settings = settings,
     };

@@ -69,14 +69,14 @@ typedef struct {
 
 typedef enum {
     USE_READ,
-    USE_WATCH,    // a volatile read, which may be waiting for another work-item
+    USE_WATCH,    // a read that is volatile or fenced, and may be waiting for another work-item
     USE_WRITE,    // a store, or an atomic whose result is dropped: devices can merge those
     USE_EXCHANGE, // an atomic whose result is used
 } access_use;
 
 typedef struct {
     access_use use;
-    merge_rule merge; // for USE_WRITE
+    merge_rule merge; // for USE_WRITE. MERGE_NONE if a merge could tear it
     uint32_t parameter, line;
     term_id offset; // in bytes
     condition_id condition;

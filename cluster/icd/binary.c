@@ -8,7 +8,7 @@
 #include "requests.h"
 #include <string.h>
 
-static const char mark[16] = "oclab cluster 1";
+static const char mark[16] = "oclab cluster 2";
 
 static bool has_mark(blob binary)
 {

@@ -275,7 +275,8 @@ cl_int start_homes_together(split_launch *launch)
         if (range_size(each->slabs) > 0)
             place_slices(each, each->home_needs);
 
-    bool holds_back = moves_only_halos(launch);
+    // Starting with the interior changes the order of the work-groups.
+    bool holds_back = end - first > 1 && !groups_may_wait(launch) && moves_only_halos(launch);
     for (runner *each = first; each < end; each++) {
         each->carrier = courier_for(launch);
         each->carrier.holds_back = holds_back;

@@ -118,12 +118,12 @@ static const kernel_summary *find_summary(cl_kernel kernel)
     split_kernel *split = kernel->split;
     cl_program program = kernel->program;
     const preprocess_reply *translation = &first_executable(program)->translation;
-    split->may_use_atomics = true;
+    split->may_communicate = true;
     split->why_unanalysed = translation->why_unanalysed;
     if (has_same_code_everywhere(program)) {
         found = summary_of(&translation->summary, kernel->name);
         split->summary = found && !found->is_incomplete ? found : NULL;
-        split->may_use_atomics = translation->may_use_atomics || (found && found->is_incomplete);
+        split->may_communicate = translation->may_communicate || (found && found->is_incomplete);
     } else if (!translation->is_ordinary && translation->code) {
         split->why_unanalysed = "its devices have different extensions, and so different code";
     }

@@ -17,7 +17,7 @@ typedef struct split_kernel {
 
     const kernel_summary *summary; // or NULL, and then these two say what is known
     const char *why_unanalysed;
-    bool may_use_atomics;
+    bool may_communicate;
 
     message asked_values; // the range kernel's last arguments, and its answer
     declared_range ranges[MAX_PARAMETERS];

@@ -115,6 +115,10 @@ typedef struct {
 verdict judge_sharing(split_launch *launch);
 void forget_merges(split_launch *launch);
 
+// Whether a work-group may wait for another of its own home. Each home must then run on one device,
+// and from its start, as the whole launch would.
+bool groups_may_wait(const split_launch *launch);
+
 // split_chunks.c. The first two fail if a device cannot allocate what its chunk needs.
 cl_int start_homes_together(split_launch *launch);
 cl_int start_chunk(runner *target); // which runs as if after all that were started before it

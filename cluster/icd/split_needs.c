@@ -27,12 +27,12 @@ static bool guess_summary(split_launch *launch)
         .terms = &unknown, .conditions = &always, .accesses = accesses, .term_count = 1};
 
     access_use if_written =
-        launch->command->kernel->split->may_use_atomics ? USE_EXCHANGE : USE_WRITE;
+        launch->command->kernel->split->may_communicate ? USE_EXCHANGE : USE_WRITE;
     for (uint32_t i = 0; i < launch->parameter_count; i++)
         if (launch->parameters[i].argument.buffer)
             accesses[launch->summary.access_count++] =
                 (memory_access){is_declared_as_written(launch, i) ? if_written : USE_READ,
-                                {MERGE_STORES, 1},
+                                {MERGE_NONE, 1},
                                 .parameter = i,
                                 .size = 1};
     return true;

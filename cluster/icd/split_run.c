@@ -254,8 +254,12 @@ static void keep_on_one_device(split_launch *launch)
 static bool decide_on_sharing(split_launch *launch)
 {
     deal_shares(launch);
-    if (connection_failure() != CL_SUCCESS || launch->plan.model_count == 1)
-        return connection_failure() == CL_SUCCESS;
+    if (connection_failure() != CL_SUCCESS)
+        return false;
+    if (groups_may_wait(launch))
+        launch->plan.policy = STATIC;
+    if (launch->plan.model_count == 1)
+        return true;
     verdict found = judge_sharing(launch);
     if (found.obstacle) {
         note_unshared(launch->command->kernel, found.obstacle);

@@ -76,7 +76,7 @@ static const char *judge_access(split_launch *launch, const memory_access *made,
     if (crossed.count == 0)
         return NULL;
     if (made->use == USE_WATCH)
-        return "makes a volatile read of bytes that other work-groups write";
+        return "makes a volatile read of bytes that other work-groups write, or reads them beside a fence";
     if (made->use == USE_EXCHANGE)
         return "uses the result of an atomic on bytes that other work-groups use";
     if (made->use == USE_READ) {
@@ -85,7 +85,10 @@ static const char *judge_access(split_launch *launch, const memory_access *made,
     }
 
     SCOPED_SET shared = ranges_common(&crossed, &met->shared);
-    if (made->merge.kind != MERGE_STORES && ranges_overlap(&met->read, &crossed))
+    if (made->merge.kind == MERGE_NONE && shared.count > 0)
+        return "stores a value of an odd size or alignment where other work-groups may write";
+    bool is_atomic = made->merge.kind != MERGE_NONE && made->merge.kind != MERGE_STORES;
+    if (is_atomic && ranges_overlap(&met->read, &crossed))
         return "changes bytes with an atomic that the kernel also reads";
     if (crossing.is_fixed && ranges_overlap(&met->read, &shared))
         return "writes one value that many work-groups both read and write";
@@ -100,7 +103,7 @@ static char *explain(const split_launch *launch, const memory_access *made, cons
     const split_kernel *split = launch->command->kernel->split;
     char *text = split->summary
                      ? format_text("line %u %s (argument %u)", made->line, fault, made->parameter)
-                     : format_text("it may use atomics on argument %u, and %s", made->parameter,
+                     : format_text("its work-groups may share bytes of argument %u, and %s", made->parameter,
                                    split->why_unanalysed);
     if (!text)
         ranges_ran_out_of_memory();
@@ -136,6 +139,25 @@ verdict judge_sharing(split_launch *launch)
     if (found.obstacle)
         forget_merges(launch);
     return found;
+}
+
+static bool is_written(const split_launch *launch, size_t buffer)
+{
+    for (size_t i = 0; i < launch->plan.model_count; i++)
+        if (launch->runners[i].home_needs[buffer].written.count > 0)
+            return true;
+    return false;
+}
+
+bool groups_may_wait(const split_launch *launch)
+{
+    for (size_t i = 0; i < launch->summary.access_count; i++) {
+        const memory_access *made = &launch->summary.accesses[i];
+        if ((made->use == USE_WATCH || made->use == USE_EXCHANGE) &&
+            is_written(launch, launch->parameters[made->parameter].buffer))
+            return true;
+    }
+    return false;
 }
 
 void forget_merges(split_launch *launch)

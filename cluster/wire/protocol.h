@@ -20,7 +20,7 @@
 #include <CL/cl.h>
 #include <stdint.h>
 
-enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 4 };
+enum { APPLICATION_RANK = 0, FIRST_NODE_RANK = 1, PROTOCOL_VERSION = 5 };
 
 #define CLUSTER_PLATFORM_NAME "oclab cluster"
 
@@ -214,7 +214,7 @@ typedef enum {
     MERGE_XORS,
 } merge_kind;
 
-enum { LARGEST_MERGE_UNIT = 8 };
+enum { LARGEST_MERGE_UNIT = sizeof(cl_long16) };
 
 typedef struct {
     merge_kind kind;

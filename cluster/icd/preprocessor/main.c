@@ -80,7 +80,7 @@ static void add_guards(preprocess_reply *outcome, const dpp_result *first)
 static preprocess_reply outcome_of(const dpp_result *result, preprocess_request asked)
 {
     preprocess_reply outcome = {result->is_ordinary,     !result->is_ordinary,
-                                result->may_use_atomics, result->error,
+                                result->may_communicate, result->error,
                                 .code = result->code,    .options = result->options};
     if (result->is_ordinary && !asked.spreads)
         return outcome;
