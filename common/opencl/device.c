@@ -56,6 +56,11 @@ bool oclab_device_is(cl_device_id device, cl_device_type type)
 {
     cl_device_type types;
     OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof types, &types, NULL));
+    // An accelerator without local memory of its own is a CPU elsewhere, as on a cluster's node.
+    cl_device_local_mem_type local;
+    OCLAB_CHECK(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local, &local, NULL));
+    if ((types & CL_DEVICE_TYPE_ACCELERATOR) &&local == CL_GLOBAL)
+        types |= CL_DEVICE_TYPE_CPU;
     return (types & type) != 0;
 }
 
