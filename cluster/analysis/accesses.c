@@ -56,10 +56,8 @@ static void note(LLVMValueRef instruction, LLVMValueRef pointer, memory_access m
 
 static memory_access reading(term_id offset, size_t size, bool is_volatile)
 {
-    return (memory_access){is_volatile ? USE_WATCH : USE_READ,
-                           {MERGE_STORES, 1},
-                           .offset = offset,
-                           .size = size};
+    return (memory_access){
+        is_volatile ? USE_WATCH : USE_READ, {MERGE_STORES, 1}, .offset = offset, .size = size};
 }
 
 // It writes `size` bytes as values of `value_size` each, at a multiple of `alignment`.
@@ -113,7 +111,8 @@ static void note_atomic(LLVMValueRef call, const char *name, const char *types)
     };
     unsigned size = component_size(LLVMTypeOf(call));
     LLVMValueRef pointer = LLVMGetOperand(call, 0);
-    memory_access made = {USE_EXCHANGE, {MERGE_STORES, size}, .offset = term_of(pointer), .size = size};
+    memory_access made = {
+        USE_EXCHANGE, {MERGE_STORES, size}, .offset = term_of(pointer), .size = size};
     for (size_t i = 0; i < sizeof merges / sizeof *merges; i++) {
         if (!LLVMGetFirstUse(call) && has_item(split_text(merges[i].names, " "), name)) {
             made.use = USE_WRITE;
@@ -148,8 +147,8 @@ static void note_copy(LLVMValueRef call, size_t size, bool is_one_value, bool is
         LLVMValueRef pointer = LLVMGetOperand(call, i);
         if (!may_point_into_buffer(pointer))
             continue;
-        term_id offset =
-            is_one_value ? term_of(pointer) : unique_term((term){.kind = TERM_UNKNOWN, .width = 64});
+        term_id offset = is_one_value ? term_of(pointer)
+                                      : unique_term((term){.kind = TERM_UNKNOWN, .width = 64});
         note(call, pointer,
              i == 0 ? writing(offset, size, size, is_one_value ? 1 : size)
                     : reading(offset, size, is_volatile));

@@ -64,7 +64,8 @@ static void mark_store(LLVMValueRef instruction)
     // The passes would take a private structure apart, and its copy with it. What a kernel stores
     // in a buffer is of no interest here, so the copy can do without its source.
     if (starts_with(called_name(instruction, &types), "llvm.memcpy")) {
-        LLVMValueRef target = LLVMGetOperand(instruction, 0), source = LLVMGetOperand(instruction, 1);
+        LLVMValueRef target = LLVMGetOperand(instruction, 0),
+                     source = LLVMGetOperand(instruction, 1);
         if (may_point_into_buffer(target) && !may_point_into_buffer(source))
             LLVMSetOperand(instruction, 1, LLVMGetUndef(LLVMTypeOf(source)));
     }

@@ -17,7 +17,7 @@
 
 #define RANGE_KERNEL_PREFIX "oclab_ranges_"
 
-// A spread program has this kernel if its device would have expanded its macros differently.
+// An ordinary program has this kernel if its device would have expanded its macros differently.
 #define OTHER_MACROS_KERNEL "oclab_other_macros"
 
 enum {

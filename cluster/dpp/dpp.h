@@ -17,14 +17,13 @@ typedef struct {
 
 // Either `error` is set, or `code` and the rest.
 typedef struct {
-    char *error;      // as a compiler would print it
-    bool is_ordinary; // the source doesn't use `__distributed`, and can be built as it is
+    char *error;          // as a compiler would print it
+    bool is_ordinary;     // the source doesn't use `__distributed`, and can be built as it is
     bool may_communicate; // between work-groups: it has atomics, `volatile` or a global fence
     char *code;
-    char *expanded;     // the source after its macros
-    char *description;  // for people; the runtime reads the range kernels in `code`
-    char *macro_checks; // when spreading: lines to add, which may make OTHER_MACROS_KERNEL
-    char *options;      // those that are left for the device's compiler
+    char *expanded;    // the source after its macros
+    char *description; // for people; the runtime reads the range kernels in `code`
+    char *options;     // those that are left for the device's compiler
     dpp_settings settings;
 } dpp_result;
 
@@ -32,6 +31,10 @@ typedef struct {
 // `name`.
 dpp_result dpp_preprocess(const char *source, const char *name, const char *options,
                           const char *extensions);
+
+// Lines for the device's compiler, which define OTHER_MACROS_KERNEL if that would have expanded the
+// source's macros differently. They are in the pool.
+const char *dpp_macro_checks(const char *source, const char *options, const char *extensions);
 
 // The part after the macros, for text as cpp prints it.
 dpp_result dpp_translate(const char *expanded, const char *name, dpp_settings settings);

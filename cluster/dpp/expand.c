@@ -5,6 +5,7 @@
 #include "convention.h"
 #include "macros.h"
 #include "system/child.h"
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <oclab/base.h>
@@ -45,6 +46,9 @@ static list cpp_command(const char *extensions, sorted_options options, const ch
 {
     list command = LIST("cpp", "-xc", "-std=gnu99", "-undef", "-nostdinc", warnings,
                         "-fmax-errors=10", "-fno-diagnostics-show-caret");
+    // These would describe cpp's own compiler.
+    push_all(&command, LIST("-U__has_builtin", "-U__has_attribute", "-U__has_c_attribute",
+                            "-U__has_cpp_attribute", "-U__has_feature", "-U__has_extension"));
     push_all(&command, standard_macros(split_options(extensions)));
     push_all(&command, options.for_cpp);
     if (options.settings.spreads) // nearly every driver is built on clang
@@ -131,8 +135,9 @@ static void push_names_taken_for_zero(list *surprises, const char *warnings)
 
 // With -dU, cpp prints "#undef NAME" for each macro that the source asked about in vain, and
 // "#define NAME ..." for each that it found. With -Wundef it warns of each that #if took for 0.
-static char *macro_checks(list command, const char *source)
+const char *dpp_macro_checks(const char *source, const char *options, const char *extensions)
 {
+    list command = cpp_command(extensions, sort_options(options), "-Wundef");
     const char *warnings = "", *sign = "#undef ";
     push(&command, "-dU");
     const char *text = run_cpp(command, source, "", &warnings);
@@ -143,8 +148,25 @@ static char *macro_checks(list command, const char *source)
     push_names_taken_for_zero(&surprises, warnings);
     if (has_item(lines, "#define __clang__ 1"))
         push(&surprises, "!defined(__clang__)");
-    return oclab_format("\n#if %s\nkernel void " OTHER_MACROS_KERNEL "(int unused) {}\n#endif\n",
-                        joined(surprises, " || "));
+    return format("\n#if %s\nkernel void " OTHER_MACROS_KERNEL "(int unused) {}\n#endif\n",
+                  joined(surprises, " || "));
+}
+
+// cpp leaves the macro in `#pragma pack(push, SIZE)` as it is, and drops its definition. Without
+// that, a compiler takes it for a label, and packs nothing.
+static const char *find_unexpanded_packing(const char *expanded, const char *name)
+{
+    const char *start = "#pragma pack";
+    for (const char *found = strstr(expanded, start); found; found = strstr(found + 1, start)) {
+        const char *line = format("%.*s", (int)strcspn(found, "\n"), found);
+        list words = split_text(line + strlen(start), "(), \t");
+        for (size_t i = 0; i < words.count; i++)
+            if (!isdigit((unsigned char)*words.items[i]) &&
+                !has_item(LIST("push", "pop"), words.items[i]))
+                return format("%s: error: '%s' needs a number in the place of %s\n", name, line,
+                              words.items[i]);
+    }
+    return NULL;
 }
 
 dpp_result dpp_preprocess(const char *source, const char *name, const char *options,
@@ -154,6 +176,8 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
     sorted_options sorted = sort_options(options);
     const char *error = NULL;
     const char *expanded = run_cpp(cpp_command(extensions, sorted, "-w"), source, name, &error);
+    if (!error)
+        error = find_unexpanded_packing(expanded, name);
 
     // An ordinary source may include files that only the nodes have. That is not our business.
     dpp_result result = dpp_translate(error ? source : expanded, name, sorted.settings);
@@ -162,8 +186,6 @@ dpp_result dpp_preprocess(const char *source, const char *name, const char *opti
         dpp_free(&result);
         result = (dpp_result){.error = oclab_format("%s", error), .is_ordinary = is_ordinary};
     }
-    if (!error && result.is_ordinary && sorted.settings.spreads)
-        result.macro_checks = macro_checks(cpp_command(extensions, sorted, "-Wundef"), source);
     result.options = oclab_format("%s", joined(sorted.for_device, ""));
     pool_release(mark);
     return result;

@@ -10,6 +10,7 @@ void carry_preprocess_request(message *wire, preprocess_request *fields)
     CARRY(wire, fields->checks_ranges);
     CARRY(wire, fields->trusts_ranges);
     CARRY(wire, fields->spreads);
+    CARRY(wire, fields->wants_summary);
 }
 
 void carry_preprocess_reply(message *wire, preprocess_reply *fields)
@@ -20,6 +21,7 @@ void carry_preprocess_reply(message *wire, preprocess_reply *fields)
     carry_text(wire, &fields->error);
     carry_text(wire, &fields->code);
     carry_text(wire, &fields->options);
+    carry_text(wire, &fields->macro_checks);
     carry_summary(wire, &fields->summary);
     carry_text(wire, &fields->why_unanalysed);
 }

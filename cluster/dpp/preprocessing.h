@@ -8,12 +8,14 @@
 typedef struct {
     const char *source, *options, *extensions;
     bool checks_ranges, trusts_ranges, spreads;
+    bool wants_summary; // even of a source that is to be built as it is
 } preprocess_request;
 
 typedef struct {
     bool is_ordinary; // the source is to be built as it is
     bool uses_extension, may_communicate;
     const char *error, *code, *options;
+    const char *macro_checks; // with the summary of such a source, and to go before it
     program_summary summary;
     const char *why_unanalysed; // for a kernel that the summary lacks
     message storage;            // in one that was received: what the texts point into

@@ -119,7 +119,6 @@ void dpp_free(dpp_result *result)
     free(result->code);
     free(result->expanded);
     free(result->description);
-    free(result->macro_checks);
     free(result->options);
     *result = (dpp_result){0};
 }

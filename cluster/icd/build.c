@@ -57,8 +57,9 @@ static void start_build(cl_program program, program_build *build, program_build 
     fields.options = translated ? build->translation.options : build->options;
     char *macros = NULL;
     if (status == CL_SUCCESS && fields.source) {
-        fields.macros = macros = macros_for(build->device, extensions_of(program, build),
-                                            fields.options, call->operation == OP_BUILD);
+        fields.macros = macros =
+            macros_for(build->device, extensions_of(program, build), fields.options,
+                       call->operation == OP_BUILD, build->translation.macro_checks);
         status = macros ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     }
     if (status == CL_SUCCESS)
@@ -169,7 +170,7 @@ static bool deserves_retry(cl_program program, cl_int status)
         program->builds[0].translation.uses_extension)
         return false;
     for (size_t i = 0; i < program->device_count && status == CL_SUCCESS; i++)
-        if (strstr(program->builds[i].kernel_names, OTHER_MACROS_KERNEL))
+        if (program->builds[i].has_other_macros)
             return true;
     return status == CL_BUILD_PROGRAM_FAILURE;
 }

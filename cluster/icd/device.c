@@ -95,9 +95,20 @@ bool is_device_type(cl_device_type type)
     return type == CL_DEVICE_TYPE_ALL || (type & known) != 0;
 }
 
+// Programs take it that a CPU works on their own memory, and read the results of a buffer with
+// CL_MEM_USE_HOST_PTR without a map. A node's CPU has only a copy.
+static cl_device_type shown_type(cl_device_id device)
+{
+    cl_device_type native = device_number(device, CL_DEVICE_TYPE);
+    if (!(native & CL_DEVICE_TYPE_CPU))
+        return native;
+    return (native & ~(cl_device_type)CL_DEVICE_TYPE_CPU) | CL_DEVICE_TYPE_ACCELERATOR;
+}
+
 bool device_matches(cl_device_id device, cl_device_type type)
 {
-    cl_device_type own = device_number(device, CL_DEVICE_TYPE) & ~(size_t)CL_DEVICE_TYPE_DEFAULT;
+    cl_device_type own = device_number(device, CL_DEVICE_TYPE) | shown_type(device);
+    own &= ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT;
     if (device == the_platform.devices[0] || device == the_platform.spread_device)
         own |= CL_DEVICE_TYPE_DEFAULT;
     if (this_platform.serves_any_type)
@@ -126,6 +137,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t capacit
     if (!is(device, DEVICE))
         return CL_INVALID_DEVICE;
     switch (query) {
+    case CL_DEVICE_TYPE:
+        return GIVE(out, cl_device_type, shown_type(device));
+    case CL_DEVICE_NATIVE_TYPE_OCLAB:
+        return give_native(out, device, CL_DEVICE_TYPE);
     case CL_DEVICE_PLATFORM:
         return GIVE(out, cl_platform_id, &the_platform);
     case CL_DEVICE_IMAGE_SUPPORT:

@@ -31,8 +31,9 @@ bool is_device_type(cl_device_type type);
 bool device_matches(cl_device_id device, cl_device_type type);
 
 // device_macros.c. The lines that go before a source, or NULL if there is no memory.
+// They end with `checks`, unless that is NULL.
 char *macros_for(cl_device_id device, const char *extensions, const char *options,
-                 bool offers_distributed);
+                 bool offers_distributed, const char *checks);
 
 // measure.c. Fills in `speed` where it is missing. Call it without the lock.
 cl_int measure_devices(const cl_device_id *devices, size_t count);

@@ -32,7 +32,7 @@ static void undefine_hidden_extensions(message *lines, const char *native, const
 }
 
 char *macros_for(cl_device_id device, const char *extensions, const char *options,
-                 bool offers_distributed)
+                 bool offers_distributed, const char *checks)
 {
     message lines = {0};
     put_text(&lines, always);
@@ -43,6 +43,8 @@ char *macros_for(cl_device_id device, const char *extensions, const char *option
     if (is_cluster() && offers_distributed)
         put_text(&lines, "#undef cl_oclab_distributed\n#define cl_oclab_distributed 1\n");
     undefine_hidden_extensions(&lines, device->native_extensions, extensions);
+    if (checks)
+        put_text(&lines, checks);
     put_bytes(&lines, "#line 1\n", sizeof "#line 1\n");
     if (lines.is_broken)
         message_free(&lines);

@@ -109,10 +109,35 @@ cl_kernel create_on_devices(cl_program program, const char *name, size_t length,
     return deliver_object(kernel, created, status);
 }
 
+// Only the summaries know which buffers a kernel writes: it may cast const away.
+static void find_written_arguments(cl_kernel kernel)
+{
+    cl_program program = kernel->program;
+    for (program_build *each = program->builds; each < program->builds + program->device_count;
+         each++) {
+        if (!is_executable(each))
+            continue;
+        const kernel_summary *summary = summary_of(&each->translation.summary, kernel->name);
+        if (!summary || summary->is_incomplete || each->has_other_macros ||
+            summary->parameter_count != kernel->argument_count)
+            return;
+        for (size_t i = 0; i < summary->access_count; i++)
+            if (is_writing(&summary->accesses[i])) kernel
+                ->arguments[summary->accesses[i].parameter].is_written = true;
+    }
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        kernel->arguments[i].is_analysed = true;
+}
+
 static cl_kernel create_kernel(cl_program program, const char *name, size_t length, cl_int *status)
 {
     cl_kernel kernel = create_on_devices(program, name, length, status);
-    return kernel ? deliver_object(kernel, find_split_kernel(kernel), status) : NULL;
+    if (!kernel)
+        return NULL;
+    cl_int found = find_split_kernel(kernel);
+    if (found == CL_SUCCESS)
+        find_written_arguments(kernel);
+    return deliver_object(kernel, found, status);
 }
 
 static cl_int check_program(cl_program program)

@@ -6,6 +6,7 @@
 
 typedef struct {
     parameter_traits traits;
+    bool is_analysed, is_written; // the second counts only with the first
     bool is_set;
     size_t size; // of the value, or of the local memory
     void *value;

@@ -89,8 +89,9 @@ launch_argument argument_for(cl_device_id device, const kernel_argument *argumen
 
 access_mode mode_of(const kernel_argument *argument)
 {
-    bool read_only = argument->traits.read_only || (argument->buffer->flags & CL_MEM_READ_ONLY);
-    return read_only ? READS : UPDATES;
+    if (argument->is_analysed)
+        return argument->is_written ? UPDATES : READS;
+    return argument->buffer->flags & CL_MEM_READ_ONLY ? READS : UPDATES;
 }
 
 static cl_int launch_kernel(enqueue_call call, cl_command_type type, cl_kernel kernel,

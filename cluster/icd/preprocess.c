@@ -73,28 +73,34 @@ void forget_translation(program_build *build)
     build->translation = (preprocess_reply){0};
 }
 
-cl_int keep_translation(program_build *build, blob packed)
+static bool unpack_translation(program_build *build, message packed)
 {
     preprocess_reply *kept = &build->translation;
     forget_translation(build);
-    put_bytes(&kept->storage, packed.bytes, packed.size);
-    cl_int if_wrong = kept->storage.is_broken ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY;
+    kept->storage = packed;
     kept->storage.is_incoming = true;
     carry_preprocess_reply(&kept->storage, kept);
-    if (was_well_formed(&kept->storage) && is_translated(build) && kept->options)
+    if (was_well_formed(&kept->storage))
+        return true;
+    forget_translation(build);
+    return false;
+}
+
+cl_int keep_translation(program_build *build, blob packed)
+{
+    message copy = {0};
+    put_bytes(&copy, packed.bytes, packed.size);
+    if (unpack_translation(build, copy) && is_translated(build) && build->translation.options)
         return CL_SUCCESS;
     forget_translation(build);
-    return if_wrong;
+    return copy.is_broken ? CL_OUT_OF_HOST_MEMORY : CL_INVALID_BINARY;
 }
 
 static cl_int copy_translation(program_build *build, program_build *original)
 {
     message packed = {0};
     carry_preprocess_reply(&packed, &original->translation);
-    cl_int status = packed.is_broken ? CL_OUT_OF_HOST_MEMORY
-                                     : keep_translation(build, (blob){packed.bytes, packed.size});
-    message_free(&packed);
-    return status;
+    return unpack_translation(build, packed) ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 cl_int preprocess(cl_program program, program_build *build, program_build *earlier)
@@ -105,12 +111,13 @@ cl_int preprocess(cl_program program, program_build *build, program_build *earli
                                 .checks_ranges = getenv(CHECK_VARIABLE),
                                 .trusts_ranges = getenv(TRUST_VARIABLE),
                                 .spreads = program->context->is_spread};
+    asked.wants_summary = asked.spreads || program->context->device_count > 1;
     forget_translation(build);
     if (earlier && earlier->translation.storage.bytes && !earlier->translation.error &&
         strcmp(extensions_of(program, earlier), asked.extensions) == 0)
-        return is_translated(earlier) ? copy_translation(build, earlier) : CL_SUCCESS;
+        return copy_translation(build, earlier);
 
-    if (!is_cluster() || (!asked.spreads && !may_use_extension(asked.source, asked.options)))
+    if (!is_cluster() || (!asked.wants_summary && !may_use_extension(asked.source, asked.options)))
         return CL_SUCCESS;
     if (!ask_preprocessor(asked, &build->translation)) {
         forget_translation(build);

@@ -1,4 +1,4 @@
-// Preparing a source to run in chunks: its translation into standard OpenCL C, and its summary.
+// Preparing a source for several devices: its translation into standard OpenCL C, and its summary.
 // That happens in a child process, preprocessor/main.c, where running out of memory or crashing
 // does the application no harm.
 #ifndef ICD_PREPROCESS_H

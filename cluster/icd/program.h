@@ -12,6 +12,7 @@ typedef struct {
     cl_program_binary_type binary_type;
     char *options, *log;
     bool hides_argument_info;
+    bool has_other_macros; // than the preprocessor assumed, so its summary may be wrong
     char *kernel_names, *range_kernel_names; // with semicolons between
     preprocess_reply translation;            // see preprocess.h
 } program_build;

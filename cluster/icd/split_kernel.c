@@ -33,7 +33,12 @@ bool sort_kernel_names(program_build *build, const char *names)
     build->range_kernel_names = calloc(strlen(names) + 1, 1);
     if (!build->kernel_names || !build->range_kernel_names)
         return false;
+    build->has_other_macros = false;
     for (const char *name = names; *name; name = next_name(name)) {
+        if (strncmp(name, OTHER_MACROS_KERNEL, strlen(OTHER_MACROS_KERNEL)) == 0) {
+            build->has_other_macros = true;
+            continue;
+        }
         bool is_range_kernel = strncmp(name, RANGE_KERNEL_PREFIX, strlen(RANGE_KERNEL_PREFIX)) == 0;
         add_name(is_range_kernel ? build->range_kernel_names : build->kernel_names, name);
     }

@@ -4,14 +4,17 @@
 #include "launch.h"
 #include "split_launch.h"
 
-static bool is_declared_as_written(const split_launch *launch, size_t parameter)
+static bool is_taken_as_written(const split_launch *launch, size_t parameter)
 {
+    const kernel_argument *argument = &launch->parameters[parameter].argument;
+    if (argument->is_analysed)
+        return argument->is_written;
+    // A source that uses the extension and has no summary is built so that it cannot drop const.
+    if (!launch->command->kernel->split->range_kernel)
+        return true;
     char role = role_of(launch->command->kernel, parameter);
-    if (role == ROLE_READS_ALL || role == ROLE_READS_RANGE)
-        return false;
-    // An unchanged program knows nothing of our rule against casting const away.
-    return launch->command->queue->context->is_spread ||
-           mode_of(&launch->parameters[parameter].argument) != READS;
+    return role != ROLE_READS_ALL && role != ROLE_READS_RANGE && !argument->traits.read_only &&
+           mode_of(argument) != READS;
 }
 
 // Without a summary, the kernel may do anything to any byte that its declarations allow.
@@ -31,7 +34,7 @@ static bool guess_summary(split_launch *launch)
     for (uint32_t i = 0; i < launch->parameter_count; i++)
         if (launch->parameters[i].argument.buffer)
             accesses[launch->summary.access_count++] =
-                (memory_access){is_declared_as_written(launch, i) ? if_written : USE_READ,
+                (memory_access){is_taken_as_written(launch, i) ? if_written : USE_READ,
                                 {MERGE_NONE, 1},
                                 .parameter = i,
                                 .size = 1};

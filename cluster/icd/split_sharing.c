@@ -76,7 +76,8 @@ static const char *judge_access(split_launch *launch, const memory_access *made,
     if (crossed.count == 0)
         return NULL;
     if (made->use == USE_WATCH)
-        return "makes a volatile read of bytes that other work-groups write, or reads them beside a fence";
+        return "makes a volatile read of bytes that other work-groups write, or reads them beside "
+               "a fence";
     if (made->use == USE_EXCHANGE)
         return "uses the result of an atomic on bytes that other work-groups use";
     if (made->use == USE_READ) {
@@ -103,8 +104,8 @@ static char *explain(const split_launch *launch, const memory_access *made, cons
     const split_kernel *split = launch->command->kernel->split;
     char *text = split->summary
                      ? format_text("line %u %s (argument %u)", made->line, fault, made->parameter)
-                     : format_text("its work-groups may share bytes of argument %u, and %s", made->parameter,
-                                   split->why_unanalysed);
+                     : format_text("its work-groups may share bytes of argument %u, and %s",
+                                   made->parameter, split->why_unanalysed);
     if (!text)
         ranges_ran_out_of_memory();
     return text;

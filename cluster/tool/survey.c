@@ -50,7 +50,7 @@ static void print_properties(cl_device_id device)
     cl_uint units;
     cl_ulong memory;
     ASK(device, CL_DEVICE_NATIVE_PLATFORM_OCLAB, driver);
-    ASK(device, CL_DEVICE_TYPE, type);
+    ASK(device, CL_DEVICE_NATIVE_TYPE_OCLAB, type);
     ASK(device, CL_DEVICE_MAX_COMPUTE_UNITS, units);
     ASK(device, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
     const char *if_not_gpu = type & CL_DEVICE_TYPE_CPU ? "CPU" : "accelerator";

@@ -112,7 +112,7 @@ typedef enum {
 
 typedef struct {
     argument_kind kind;
-    cl_bool read_only;
+    cl_bool read_only; // as declared: a kernel may cast const away
 } parameter_traits;
 
 typedef struct {

@@ -1,4 +1,4 @@
-// oclab-preprocess, which the driver starts for a source that may have to run in chunks. It is the
+// oclab-preprocess, which the driver starts for a source that may run on several devices. It is the
 // preprocessor of cluster/dpp in a process of its own: see ../preprocess.h. It also gets the
 // program's summary from oclab-analyse, if that is there.
 #include "dpp.h"
@@ -12,6 +12,12 @@
 #include <unistd.h>
 
 #define SOURCE_NAME "<kernel>"
+
+// Without a summary, only `const` says that a buffer is not written. So the device's compiler must
+// refuse a source that drops it.
+static const char const_is_binding[] =
+    "_Pragma(\"clang diagnostic error \\\"-Wcast-qual\\\"\") "
+    "_Pragma(\"clang diagnostic error \\\"-Wincompatible-pointer-types-discards-qualifiers\\\"\") ";
 
 // cpp leaves the macro in `#pragma unroll TILE` as it is, and clang would miss its definition.
 static char *without_loop_hints(const char *expanded)
@@ -77,28 +83,45 @@ static void add_guards(preprocess_reply *outcome, const dpp_result *first)
     dpp_free(&second);
 }
 
-static preprocess_reply outcome_of(const dpp_result *result, preprocess_request asked)
+static bool is_all_analysed(const program_summary *summary)
 {
-    preprocess_reply outcome = {result->is_ordinary,     !result->is_ordinary,
-                                result->may_communicate, result->error,
-                                .code = result->code,    .options = result->options};
-    if (result->is_ordinary && !asked.spreads)
-        return outcome;
-    if (result->is_ordinary && result->error) {
+    for (size_t i = 0; i < summary->kernel_count; i++)
+        if (summary->kernels[i].is_incomplete)
+            return false;
+    return summary->kernel_count > 0;
+}
+
+static void prepare_distributed(preprocess_reply *outcome, const dpp_result *result,
+                                preprocess_request asked)
+{
+    add_summary(outcome, result->expanded, asked.extensions);
+    if (!asked.trusts_ranges)
+        add_guards(outcome, result);
+    if (!is_all_analysed(&outcome->summary))
+        outcome->code = format("%s%s", const_is_binding, outcome->code);
+}
+
+static void prepare_ordinary(preprocess_reply *outcome, const dpp_result *result,
+                             preprocess_request asked)
+{
+    if (result->error) {
         // Its kernels can still be shared, as long as they don't ask about the launch.
-        outcome.error = NULL;
-        outcome.code = result->expanded;
-        outcome.why_unanalysed = "cpp cannot expand its macros on this machine";
+        outcome->error = NULL;
+        outcome->code = result->expanded;
+        outcome->why_unanalysed = "cpp cannot expand its macros on this machine";
     }
-    if (!outcome.error && result->expanded)
-        add_summary(&outcome, result->expanded, asked.extensions);
-    if (!outcome.error && !result->is_ordinary && !asked.trusts_ranges)
-        add_guards(&outcome, result);
-    if (result->macro_checks && outcome.code)
-        outcome.code = format("%s%s", outcome.code, result->macro_checks);
-    // The devices must compile just what was analysed. If nothing was, they get the real source.
-    outcome.is_ordinary &= outcome.summary.kernel_count == 0;
-    return outcome;
+    if (result->expanded)
+        add_summary(outcome, result->expanded, asked.extensions);
+    if (outcome->summary.kernel_count == 0)
+        return;
+
+    const char *checks = dpp_macro_checks(asked.source, asked.options, asked.extensions);
+    if (asked.spreads) { // the devices must compile just what was analysed
+        outcome->is_ordinary = false;
+        outcome->code = format("%s%s", outcome->code, checks);
+    } else {
+        outcome->macro_checks = checks;
+    }
 }
 
 int main(void)
@@ -112,10 +135,15 @@ int main(void)
     if (!was_well_formed(&incoming))
         oclab_fail("only the cluster's driver runs this program: use oclab-dpp instead");
 
-    const char *options = format("%s %s %s", asked.checks_ranges ? CHECK_RANGES_OPTION : "",
-                                 asked.spreads ? SPREAD_OPTION : "", asked.options);
-    dpp_result result = dpp_preprocess(asked.source, SOURCE_NAME, options, asked.extensions);
-    preprocess_reply outcome = outcome_of(&result, asked);
+    asked.options = format("%s %s %s", asked.checks_ranges ? CHECK_RANGES_OPTION : "",
+                           asked.spreads ? SPREAD_OPTION : "", asked.options);
+    dpp_result result = dpp_preprocess(asked.source, SOURCE_NAME, asked.options, asked.extensions);
+    preprocess_reply outcome = {result.is_ordinary, !result.is_ordinary, result.may_communicate,
+                                result.error,       .code = result.code, .options = result.options};
+    if (result.is_ordinary && asked.wants_summary)
+        prepare_ordinary(&outcome, &result, asked);
+    else if (!result.is_ordinary && !result.error)
+        prepare_distributed(&outcome, &result, asked);
 
     message outgoing = {0};
     carry_preprocess_reply(&outgoing, &outcome);

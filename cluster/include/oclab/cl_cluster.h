@@ -12,13 +12,14 @@
 #define CL_PLATFORM_NUM_NODES_OCLAB 0x7C00  // cl_uint
 #define CL_PLATFORM_NODE_NAMES_OCLAB 0x7C01 // char[]: the host names, with spaces between
 
-// For clGetDeviceInfo. The last three are measured at the first query, which takes a moment.
+// For clGetDeviceInfo. The three speeds are measured at the first query, which takes a moment.
 #define CL_DEVICE_NODE_OCLAB 0x7C10            // cl_uint, from 0
 #define CL_DEVICE_NODE_NAME_OCLAB 0x7C11       // char[]
 #define CL_DEVICE_NATIVE_PLATFORM_OCLAB 0x7C12 // char[]: the driver behind the device
 #define CL_DEVICE_LATENCY_OCLAB 0x7C13         // cl_double: seconds to its node and back
 #define CL_DEVICE_BANDWIDTH_OCLAB 0x7C14       // cl_double: bytes a second to its memory
 #define CL_DEVICE_COMPUTE_RATE_OCLAB 0x7C15    // cl_double: float operations a second
+#define CL_DEVICE_NATIVE_TYPE_OCLAB 0x7C16     // cl_device_type: what that driver calls it
 
 typedef cl_int(CL_API_CALL *clGetNodeDeviceIDsOCLAB_fn)(cl_platform_id, cl_uint, cl_device_type,
                                                         cl_uint, cl_device_id *, cl_uint *);
