@@ -13,6 +13,7 @@
 typedef struct {
     bool checks_ranges, spreads;
     const program_summary *summary; // if given, ranges are guarded where it has gaps: see guards.c
+    bool enforces_const;            // where nothing else shows that a buffer is only read
 } dpp_settings;
 
 // Either `error` is set, or `code` and the rest.

@@ -42,6 +42,9 @@ static bool rewrite_functions(unit *source)
     return true;
 }
 
+#define DIAGNOSTIC(words) " _Pragma(\"clang diagnostic " words "\") "
+#define REFUSE(warning) DIAGNOSTIC("error \\\"-W" warning "\\\"")
+
 static void print_result(dpp_result *result, unit *source)
 {
     size_t code_size, description_size;
@@ -50,7 +53,13 @@ static void print_result(dpp_result *result, unit *source)
 
     print_launch_declarations(code, source); // these share the first line
     print_check_declarations(code, source);
+    if (result->settings.enforces_const)
+        fputs(DIAGNOSTIC("push") REFUSE("cast-qual")
+                  REFUSE("incompatible-pointer-types-discards-qualifiers"),
+              code);
     render_unit(code, source);
+    if (result->settings.enforces_const) // our own checks do drop it
+        fputs(DIAGNOSTIC("pop"), code);
 
     for (size_t i = 0; i < source->function_count; i++) {
         const function *each = &source->functions[i];

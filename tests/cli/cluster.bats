@@ -83,6 +83,13 @@ needs_pyopencl() {
     over_tcp 3 buffers_move_between_nodes_directly
 }
 
+@test "oclab's own programs know a node's CPU for one" {
+    needs_pocl
+    on_nodes 1 task1a --list-devices | grep -F '(CPU, oclab cluster)'
+    on_nodes 1 task1a --device cpu 9 | cmp - <(expected_sequence 9)
+    oclab-cluster info | grep -E '^ +CPU, '
+}
+
 @test "a node may have two devices, or none" {
     needs cluster_buffers
     needs_pocl

@@ -77,6 +77,8 @@ END
     refused 1 'is never closed' 'kernel void k(__distributed int *p) {\n'
     refused 1 'more than 256 deep' "__distributed $(printf '(%.0s' {1..300})"
     refused 2 'absent.h' '\n#include "absent.h"\nkernel void k(__distributed int *p) {}'
+    printf '#define N 1\n#pragma pack(push, N)\nkernel void k(__distributed int *p) {}' >wrong.cl
+    fails 1 'needs a number in the place of N' oclab-dpp wrong.cl
     fails 1 'would replace the source' oclab-dpp wrong.cl -o ./wrong.cl
 }
 

@@ -51,6 +51,13 @@ same() {
     XDG_CACHE_HOME=$PWD/cache oclab-hls run --stalls 20 -- /usr/bin/python3 -W ignore "$ROOT/tests/fpga/host.py"
 }
 
+@test "a program with an older loader gets the FPGA, and one that never uses it is told" {
+    needs verilator
+    quietly oclab-hls run -- env -u OCL_ICD_VENDORS task1a --list-devices | grep 'oclab FPGA'
+    fails 0 "'env' never used the FPGA" \
+        oclab-hls run -- env -u OCL_ICD_VENDORS -u OPENCL_VENDOR_PATH task1a 1
+}
+
 @test "a failure of the device is a failure of the run, and leaves nothing behind" {
     needs verilator
     mkdir scratch

@@ -103,7 +103,7 @@ SHARED_FUNCTIONS+=(start_unfinished_work nothing_is_left silence_is_named stop_n
 
 @test "streams, the folder, arguments and the exit status pass through" {
     random_bytes 2 100000 >bytes
-    quietly on_nodes 2 cat <bytes >copy
+    quietly on_nodes 2 sh -c 'task1a 1 >/dev/null; cat' <bytes >copy
     cmp copy bytes
     [ "$(on_nodes 2 pwd)" = "$PWD" ]
     [ "$(on_nodes 2 printf '[%s]' 'a b' : -n '$x' '')" = '[a b][:][-n][$x][]' ]
@@ -113,6 +113,47 @@ SHARED_FUNCTIONS+=(start_unfinished_work nothing_is_left silence_is_named stop_n
     [ "$(last_stderr | grep -vc 'oclab cluster')" -eq 2 ]
     run -143 on_nodes 1 sh -c 'kill $$'
     fails 127 "cannot run 'no-such-program'" on_nodes 1 no-such-program
+}
+
+@test "a program with an older loader gets the cluster, and one that never uses it is told" {
+    # Those loaders read only this variable, and put no slash after it.
+    on_nodes 1 sh -c 'cat "$OPENCL_VENDOR_PATH"*.icd' | grep liboclab-cluster
+    quietly on_nodes 1 env -u OCL_ICD_VENDORS task1a --list-devices | grep 'oclab cluster'
+    fails 0 "'env' never used the cluster" on_nodes 1 env -u OCL_ICD_VENDORS -u OPENCL_VENDOR_PATH task1a 1
+}
+
+# All the sockets of this network namespace are the run's.
+local_nodes_are_unreachable() {
+    local address
+    rm -rf input files
+    OVER_TCP='' start_unfinished_work
+    ss --no-header --numeric --listening --tcp --udp | awk '{ print $5 }' | tee addresses
+    [ -s addresses ]
+    while read -r address; do
+        [[ $address == 127.0.0.1:* ]]
+        fails 1 'Connection refused' ip netns exec host1 bash -c ": </dev/tcp/host0/${address##*:}"
+    done <addresses
+    work_finishes_quietly
+}
+
+one_machine_stays_private() {
+    local_nodes_are_unreachable # although the environment asks for TCP
+    unset "${!OMPI_MCA_@}" "${!PRTE_MCA_@}"
+    local_nodes_are_unreachable
+
+    # The program and its node keep their network: the other host answers them.
+    executable call_out 'echo "[$LD_PRELOAD]" >>preloaded; bash -c ": </dev/tcp/host1/9" 2>>answers
+        exec "$@"'
+    oclab-cluster run --wrap ./call_out -- ./call_out task1a 1 >/dev/null
+    [ "$(grep -c 'connect: Connection refused' answers)" -eq 2 ]
+    [ "$(xargs <preloaded)" = "[${LD_PRELOAD-}] [${LD_PRELOAD-}]" ]
+}
+
+SHARED_FUNCTIONS+=(local_nodes_are_unreachable)
+
+# bats test_tags=netns
+@test "a run on one machine cannot be reached from another" {
+    over_tcp 1 one_machine_stays_private
 }
 
 @test "a killed service ends the run, by name, and leaves nothing" {

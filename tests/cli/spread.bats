@@ -71,6 +71,21 @@ SHARED_FUNCTIONS+=(run_sample)
     over_tcp 4 sharing_is_right
 }
 
+@test "racing stores are never torn, and neighbouring ones all land" {
+    needs cluster_stores
+    needs_analysis
+    WITH='--spread --schedule static' on_nodes 2 cluster_stores
+}
+
+@test "work-groups that may wait for each other keep their order under every schedule" {
+    needs cluster_chains
+    needs_analysis
+    needs_pocl
+    for schedule in adaptive static dynamic; do
+        WITH="--spread --threads 1 --schedule $schedule" on_nodes 2 cluster_chains
+    done
+}
+
 @test "a random kernel gives the results of one device" {
     needs cluster_random_kernels
     needs_analysis

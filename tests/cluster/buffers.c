@@ -252,6 +252,22 @@ TEST(a_map_of_the_users_memory_points_into_it)
     clReleaseMemObject(buffer);
 }
 
+// A program may take it that a CPU's results appear in its own memory, without a map.
+TEST(no_device_claims_to_work_on_the_programs_memory)
+{
+    for (size_t i = 0; i < device_count; i++) {
+        cl_device_type type, native;
+        cl_bool is_unified;
+        OK(clGetDeviceInfo(devices[i], CL_DEVICE_TYPE, sizeof type, &type, NULL));
+        OK(clGetDeviceInfo(devices[i], CL_DEVICE_NATIVE_TYPE_OCLAB, sizeof native, &native, NULL));
+        OK(clGetDeviceInfo(devices[i], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified,
+                           &is_unified, NULL));
+        assert_false((type & CL_DEVICE_TYPE_CPU) || is_unified);
+        OK(clGetDeviceIDs(platform, type, 0, NULL, &(cl_uint){0}));
+        OK(clGetDeviceIDs(platform, native, 0, NULL, &(cl_uint){0}));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +278,7 @@ int main(void)
         cmocka_unit_test(boxes_are_written_copied_and_read),
         cmocka_unit_test(a_box_is_copied_between_sub_buffers_with_different_pitches),
         cmocka_unit_test(a_map_of_the_users_memory_points_into_it),
+        cmocka_unit_test(no_device_claims_to_work_on_the_programs_memory),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }

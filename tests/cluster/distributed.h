@@ -19,6 +19,16 @@ static inline void run_items(cl_command_queue queue, cl_kernel kernel, size_t co
                               after ? &after : NULL, event));
 }
 
+// Waits for the event, releases it, and returns how many chunks its launch had.
+static inline size_t chunks_run(cl_event event)
+{
+    size_t size;
+    OK(clWaitForEvents(1, &event));
+    OK(clGetEventInfo(event, CL_EVENT_CHUNKS_OCLAB, 0, NULL, &size));
+    clReleaseEvent(event);
+    return size / sizeof(cl_chunk_oclab);
+}
+
 // Waits for the event, releases it, and returns how many devices ran its chunks.
 static inline size_t devices_used(cl_event event)
 {

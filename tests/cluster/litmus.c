@@ -143,6 +143,26 @@ TEST(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept)
     clReleaseMemObject(buffer);
 }
 
+TEST(m6_a_write_through_a_pointer_to_const_lands_or_does_not_build)
+{
+    cl_program casting = new_program("kernel void k(__distributed const int *out)"
+                                     "{ ((global int *)out)[get_global_id(0)] = 7; }");
+    GIVES(is_analysed ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE,
+          clBuildProgram(casting, 0, NULL, NULL, NULL, NULL));
+    if (is_analysed) {
+        cl_kernel kernel = kernel_of(casting, "k");
+        cl_mem out = new_distributed(SIZE, (int[COUNT]){0});
+        SET(kernel, 0, out);
+        run_items(span, kernel, COUNT, NULL, NULL);
+        expect_line(7, 0);
+        assert_expected(out);
+        clReleaseKernel(kernel);
+    } else {
+        assert_non_null(strstr(build_log(casting), "drops const"));
+    }
+    clReleaseProgram(casting);
+}
+
 TEST(m7_stores_of_one_value_all_agree)
 {
     cl_mem flags = new_distributed(3 * sizeof(int), (int[]){0, 0, 5});
@@ -364,6 +384,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(m4_events_order_commands_across_queues),
         cmocka_unit_test(m5_a_work_item_sees_its_own_writes_through_any_pointer),
         cmocka_unit_test(m6_writes_to_different_bytes_all_land_and_the_rest_is_kept),
+        cmocka_unit_test(m6_a_write_through_a_pointer_to_const_lands_or_does_not_build),
         cmocka_unit_test(m7_stores_of_one_value_all_agree),
         cmocka_unit_test(m7_of_stores_that_race_one_wins_whole),
         cmocka_unit_test(m8_atomics_whose_results_are_unused_work_across_devices),

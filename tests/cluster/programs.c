@@ -147,6 +147,43 @@ TEST(a_kernel_takes_a_buffer_beside_one_that_has_no_parameters)
     clReleaseKernel(kernel);
 }
 
+static void assert_write_reaches_another_device(cl_program program)
+{
+    cl_kernel kernel = kernel_of(program, "add");
+    cl_mem buffer = new_buffer(0, 2, "ab");
+    for (size_t i = 0; i < 3; i++) {
+        enqueue_add(queue_on(i % 2), kernel, buffer, 1, NULL, NULL);
+        OK(clFinish(queue_on(i % 2)));
+    }
+    assert_holds(queue_on(1), buffer, "de", 2);
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+}
+
+TEST(a_kernel_may_write_through_a_pointer_to_const)
+{
+    const char *bodies[] = {
+        "((global uchar *)bytes)[i] += amount;",
+        "\n#ifdef __clang_major__\n((global uchar *)bytes)[i] += amount;\n#endif\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        char *source = oclab_format("kernel void add(global const uchar *bytes, uchar amount)"
+                                    "{ size_t i = get_global_id(0); %s }",
+                                    bodies[i]);
+        cl_program program = new_program(source);
+        OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        assert_write_reaches_another_device(program);
+        program = rebuilt_from_binaries(program);
+        assert_write_reaches_another_device(program);
+
+        char names[64];
+        OK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+        assert_string_equal(names, "add");
+        clReleaseProgram(program);
+        free(source);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +194,7 @@ int main(void)
         cmocka_unit_test(every_kernel_sees_the_macros_of_the_device_that_the_host_is_told_of),
         cmocka_unit_test(arguments_give_the_errors_that_opencl_names),
         cmocka_unit_test(a_kernel_takes_a_buffer_beside_one_that_has_no_parameters),
+        cmocka_unit_test(a_kernel_may_write_through_a_pointer_to_const),
     };
     return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }

@@ -177,6 +177,16 @@ TEST(a_source_means_what_it_means_to_the_device)
         {"", "#if __clang_major__ > 2\nout[i] = 1;\n#endif", false},
         {"-DMAJOR=__clang_major__", "#if 0\n#elif MAJOR\nout[i] = 1;\n#endif", false},
         {"", "#if NOBODY_DEFINES_THIS == 0\nout[i] = 1;\n#endif", true},
+        {"-DPACKING=1",
+         "#pragma pack(push, PACKING)\nstruct s { char c; int n; };\n#pragma pack(pop)\n"
+         "out[i] = sizeof(struct s) - 4;",
+         false},
+        {"", "#pragma pack(1)\nstruct s { char c; int n; };\nout[i] = sizeof(struct s) - 4;", true},
+        {"",
+         "#if __has_builtin(__builtin_astype) || __has_attribute(overloadable)\nout[i] = "
+         "1;\n#endif",
+         false},
+        {"", "#ifdef __has_attribute\nout[i] = __has_attribute(overloadable) > 0;\n#endif", false},
         {"", "out[i] = 0; __sync_fetch_and_add(&out[i], get_num_groups(2));", false},
     };
     for (int i = 0; i < CELLS; i++)

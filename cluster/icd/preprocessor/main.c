@@ -13,12 +13,6 @@
 
 #define SOURCE_NAME "<kernel>"
 
-// Without a summary, only `const` says that a buffer is not written. So the device's compiler must
-// refuse a source that drops it.
-static const char const_is_binding[] =
-    "_Pragma(\"clang diagnostic error \\\"-Wcast-qual\\\"\") "
-    "_Pragma(\"clang diagnostic error \\\"-Wincompatible-pointer-types-discards-qualifiers\\\"\") ";
-
 // cpp leaves the macro in `#pragma unroll TILE` as it is, and clang would miss its definition.
 static char *without_loop_hints(const char *expanded)
 {
@@ -72,17 +66,6 @@ static void add_summary(preprocess_reply *outcome, const char *expanded, const c
         outcome->summary = (program_summary){0};
 }
 
-// Only the summary shows which ranges need guards, so the source is translated a second time.
-static void add_guards(preprocess_reply *outcome, const dpp_result *first)
-{
-    dpp_settings settings = first->settings;
-    settings.summary = &outcome->summary;
-    dpp_result second = dpp_translate(first->expanded, SOURCE_NAME, settings);
-    if (second.code)
-        outcome->code = format("%s", second.code);
-    dpp_free(&second);
-}
-
 static bool is_all_analysed(const program_summary *summary)
 {
     for (size_t i = 0; i < summary->kernel_count; i++)
@@ -91,14 +74,18 @@ static bool is_all_analysed(const program_summary *summary)
     return summary->kernel_count > 0;
 }
 
-static void prepare_distributed(preprocess_reply *outcome, const dpp_result *result,
+// Only the summary shows what must be checked, so the source is translated a second time.
+static void prepare_distributed(preprocess_reply *outcome, const dpp_result *first,
                                 preprocess_request asked)
 {
-    add_summary(outcome, result->expanded, asked.extensions);
-    if (!asked.trusts_ranges)
-        add_guards(outcome, result);
-    if (!is_all_analysed(&outcome->summary))
-        outcome->code = format("%s%s", const_is_binding, outcome->code);
+    add_summary(outcome, first->expanded, asked.extensions);
+    dpp_settings settings = first->settings;
+    settings.summary = asked.trusts_ranges ? NULL : &outcome->summary;
+    settings.enforces_const = !is_all_analysed(&outcome->summary);
+    dpp_result second = dpp_translate(first->expanded, SOURCE_NAME, settings);
+    if (second.code)
+        outcome->code = format("%s", second.code);
+    dpp_free(&second);
 }
 
 static void prepare_ordinary(preprocess_reply *outcome, const dpp_result *result,
