@@ -9,6 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library has its own
+
 // Many containers have no ::1 to bind to. Open MPI quietly does without a family that is missing.
 int socket(int family, int type, int protocol)
 {
@@ -28,3 +30,4 @@ int bind(int descriptor, const struct sockaddr *address, socklen_t size)
     confined.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     return (int)syscall(SYS_bind, descriptor, &confined, sizeof confined);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BEATS_IN_A_TIMEOUT = 10 };
 
@@ -132,7 +131,8 @@ static list mpirun_on_loopback(const node_plan *plan)
         oclab_fail("cannot read %s: %s", oclab_quote(plan->loopback_library).text, strerror(errno));
     const char *inherited = getenv("LD_PRELOAD");
     const char *others = inherited ? inherited : "";
-    return LIST("env", format("LD_PRELOAD=/proc/%d/fd/%d:%s", (int)getpid(), library, others),
+    const char *descriptors = keep(realpath("/proc/self/fd", NULL));
+    return LIST("env", format("LD_PRELOAD=%s/%d:%s", descriptors, library, others),
                 MPIRUN, "-x", format("LD_PRELOAD=%s", others));
 }
 
