@@ -136,7 +136,11 @@ static void note_vector_call(LLVMValueRef call, const char *name)
                                    constant_term((int64_t)step * unit, 64));
     term_id offset = operation_term(TERM_ADD, 64, term_of(pointer), ahead);
     size_t size = (size_t)count * unit;
-    note(call, pointer, stores ? writing(offset, size, size, unit) : reading(offset, size, false));
+    memory_access made = stores ? writing(offset, size, size, unit) : reading(offset, size, false);
+    // From a pointer that moves, such vectors may overlap in part. Each lane is then a value.
+    if (made.merge.kind == MERGE_NONE && summary.terms[term_of(pointer)].kind != TERM_CONSTANT)
+        made = writing(offset, size, unit, unit);
+    note(call, pointer, made);
 }
 
 // A call that writes values of `size` bytes through its first argument, and reads them through its

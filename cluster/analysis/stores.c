@@ -54,21 +54,34 @@ static size_t alignment_of(term_id id, int depth)
 }
 // NOLINTEND(misc-no-recursion)
 
+// The passes take a private structure apart, and its copy to a buffer with it. So that copy goes to
+// a variable of no interest, which keeps alive the loads that fill the structure. The buffer gets a
+// copy of its own, from nowhere.
+static void keep_copy_whole(LLVMValueRef copy)
+{
+    LLVMValueRef target = LLVMGetOperand(copy, 0), source = LLVMGetOperand(copy, 1);
+    if (!may_point_into_buffer(target) || may_point_into_buffer(source))
+        return;
+    LLVMValueRef whole = LLVMInstructionClone(copy);
+    LLVMSetOperand(whole, 1, LLVMGetUndef(LLVMTypeOf(source)));
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderBefore(builder, copy);
+    LLVMInsertIntoBuilder(builder, whole);
+    LLVMDisposeBuilder(builder);
+
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(copy));
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(target));
+    LLVMSetOperand(copy, 0, LLVMAddGlobalInAddressSpace(module, LLVMInt8Type(), "sink", space));
+}
+
 static void mark_store(LLVMValueRef instruction)
 {
     const char *types;
-    if (LLVMIsAStoreInst(instruction) &&
-        keeps_other_lanes(LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)))
+    if (starts_with(called_name(instruction, &types), "llvm.memcpy"))
+        keep_copy_whole(instruction);
+    else if (LLVMIsAStoreInst(instruction) &&
+             keeps_other_lanes(LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)))
         LLVMSetMetadata(instruction, lanes_mark(), LLVMMDNode(NULL, 0));
-
-    // The passes would take a private structure apart, and its copy with it. What a kernel stores
-    // in a buffer is of no interest here, so the copy can do without its source.
-    if (starts_with(called_name(instruction, &types), "llvm.memcpy")) {
-        LLVMValueRef target = LLVMGetOperand(instruction, 0),
-                     source = LLVMGetOperand(instruction, 1);
-        if (may_point_into_buffer(target) && !may_point_into_buffer(source))
-            LLVMSetOperand(instruction, 1, LLVMGetUndef(LLVMTypeOf(source)));
-    }
 }
 
 void mark_stores(LLVMValueRef function)

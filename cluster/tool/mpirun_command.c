@@ -132,8 +132,8 @@ static list mpirun_on_loopback(const node_plan *plan)
     const char *inherited = getenv("LD_PRELOAD");
     const char *others = inherited ? inherited : "";
     const char *descriptors = keep(realpath("/proc/self/fd", NULL));
-    return LIST("env", format("LD_PRELOAD=%s/%d:%s", descriptors, library, others),
-                MPIRUN, "-x", format("LD_PRELOAD=%s", others));
+    return LIST("env", format("LD_PRELOAD=%s/%d:%s", descriptors, library, others), MPIRUN, "-x",
+                format("LD_PRELOAD=%s", others));
 }
 
 list mpirun_command(const node_plan *plan, const char *folder)

@@ -41,7 +41,7 @@ RACE(assign_private_pair, pair made; made.id = from[0]; made.score = from[7] << 
      *(global pair *)out = made)
 RACE(assign_packed_member, ((global packed *)out)->value = *(global const uint *)from)
 RACE(store_aligned_vector, vstore8(vload8(0, from), 0, out))
-RACE(store_shifted_vector, vstore8(vload8(0, from), 0, out + 1))
+RACE(store_odd_vector, vstore3(vload3(0, from), 0, out))
 
 kernel void copy_by_group(global const uchar *in, global uchar *out)
 {
@@ -79,9 +79,10 @@ kernel void fill_members(global const uchar *in, global pair *out)
     }
 }
 
-kernel void fill_pairs(global const uchar *in, global pair *out)
+// What is loaded only to go into a structure must travel too.
+kernel void fill_pairs(global const int *in, global pair *out)
 {
     int half_way = get_global_size(0) / 2, i = get_global_id(0);
     int k = i % half_way * 2 + i / half_way;
-    out[k] = (pair){2 * k + 1, 2 * k + 2};
+    out[k] = (pair){in[2 * k], in[2 * k + 1]};
 }
