@@ -1,6 +1,5 @@
 add_library(spread STATIC spread.c)
-target_link_libraries(spread PUBLIC oclab::opencl cluster-extensions)
-target_include_directories(spread PRIVATE "${PROJECT_SOURCE_DIR}/common")
+target_link_libraries(spread PUBLIC oclab::opencl oclab-datafile cluster-extensions)
 
 find_package(PNG 1.6 QUIET)
 oclab_require(PNG_FOUND dist-trace libpng-dev)
@@ -22,7 +21,6 @@ add_example(factors ORDER 840 DEMO "Counting on all nodes" "${run} -- dist-facto
 add_example(scatter ORDER 850 DEMO "Scattered writes" "echo abcdefgh | ${run} -- dist-scatter 3")
 add_example(
   trace
-  LIBRARIES PNG::PNG
   NEEDS PNG_FOUND
   ORDER 860
   DEMO "Uneven work" "${run} --threads 1 --report -- dist-trace balls.png 2>&1 | sed -n 1,6p")

@@ -2,6 +2,7 @@
 #include "spread.h"
 
 #include "dist-cipher.cl.h"
+#include <ctype.h>
 #include <limits.h>
 
 enum { BATCH_SIZE = 64 << 20, GROUP_SIZE = 256, GROUP_BYTES = GROUP_SIZE * sizeof(cl_uchar16) };
@@ -34,6 +35,16 @@ static void shift_batch(spread *cl, cl_kernel shift_letters, char *text, size_t 
     OCLAB_CHECK(clReleaseMemObject(buffer));
 }
 
+static char *shift_on_host(const char *text, size_t size, int shift)
+{
+    char *shifted = oclab_allocate(size, 1);
+    for (size_t i = 0; i < size; i++) {
+        int letter = toupper((unsigned char)text[i]);
+        shifted[i] = (char)(isupper(letter) ? 'A' + (letter - 'A' + shift) % 26 : letter);
+    }
+    return shifted;
+}
+
 int main(int argc, char **argv)
 {
     char **operands = oclab_parse(&program, argc, argv);
@@ -47,7 +58,11 @@ int main(int argc, char **argv)
 
     char *text = oclab_allocate(BATCH_SIZE, 1);
     for (size_t size; (size = fread(text, 1, BATCH_SIZE, input)) > 0;) {
+        char *expected = spread_checks() ? shift_on_host(text, size, shift) : NULL;
         shift_batch(&cl, shift_letters, text, size);
+        if (expected)
+            spread_compare(text, expected, size);
+        free(expected);
         fwrite(text, 1, size, stdout);
         oclab_flush();
     }

@@ -16,6 +16,16 @@ static const oclab_program program = {
     .options = {oclab_opencl_options},
 };
 
+// Factors come in pairs, of which the smaller is at most the square root.
+static cl_uint count_on_host(cl_long n)
+{
+    cl_uint count = 0;
+    for (cl_long small = 1; small * small <= n; small++)
+        if (n % small == 0)
+            count += small * small == n ? 1 : 2;
+    return count;
+}
+
 int main(int argc, char **argv)
 {
     cl_long n = oclab_integer("N", oclab_parse(&program, argc, argv)[0], 1, 10000000000000);
@@ -36,6 +46,8 @@ int main(int argc, char **argv)
     cl_uint total = 0;
     for (size_t i = 0; i < GROUPS; i++)
         total += counts[i];
+    if (spread_checks() && total != count_on_host(n))
+        oclab_fail("the kernel is wrong: it counts %u factors, not %u", total, count_on_host(n));
     printf("%lld has %u factor%s\n", (long long)n, total, total == 1 ? "" : "s");
 
     OCLAB_CHECK(clReleaseMemObject(buffer));

@@ -1,7 +1,9 @@
 // A stencil: two plates in distributed memory, which take turns to be the one that is read.
 #include "spread.h"
 
+#include "datafile/datafile.h"
 #include "dist-heat.cl.h"
+#include <math.h>
 
 enum { GROUP_WIDTH = 64, MAX_SIDE = 1 << 20, PICTURE_WIDTH = 64, PICTURE_HEIGHT = 16 };
 
@@ -11,7 +13,8 @@ static const oclab_option options[] = {
     {"width", "N", "cells in a row (default: 256)", .value = &width_text},
     {"height", "N", "rows (default: 128)", .value = &height_text},
     {"steps", "N", "time steps (default: 200)", .value = &steps_text},
-    {"output", "FILE", "also write the temperatures to FILE, as raw floats", .value = &output_path},
+    {"output", "FILE", "also write the temperatures to FILE: raw floats, .npy or .csv",
+     .value = &output_path},
     {0},
 };
 
@@ -59,27 +62,38 @@ static cl_mem simulate(spread *cl, cl_int width, cl_int height, long long steps)
     return plates[steps % 2];
 }
 
-// Row by row, since the plate may be larger than this machine's memory.
+static char shade(float temperature)
+{
+    return " .:-=+*#%@"[(int)fminf(fmaxf(temperature / 10, 0), 9)];
+}
+
+// Row by row, since the plate may be larger than this machine's memory. Only a file that is not raw
+// needs all of it at once.
 static void show(spread *cl, cl_mem plate, size_t width, size_t height, oclab_output *output)
 {
+    data_array kept = {{TYPE_FLOAT, sizeof(float)}, {2, {height, width}}, .count = height * width};
+    bool keeps_all = output && !data_is_raw(output_path, kept.type);
     size_t row_size = width * sizeof(float);
-    float *row = oclab_allocate(row_size, 1);
+    kept.values = oclab_allocate(keeps_all ? height : 1, row_size);
     double total = 0;
     for (size_t y = 0, drawn = 0; y < height; y++) {
+        float *row = (float *)kept.values + (keeps_all ? y * width : 0);
         OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, plate, CL_TRUE, y * row_size, row_size, row, 0,
                                         NULL, spread_profile(cl)));
-        if (output)
+        if (output && !keeps_all)
             oclab_output_write(output, row, row_size);
         for (size_t x = 0; x < width; x++)
             total += row[x];
         for (; drawn < PICTURE_HEIGHT && drawn * height / PICTURE_HEIGHT == y; drawn++) {
             for (size_t x = 0; x < PICTURE_WIDTH; x++)
-                putchar(" .:-=+*#%@@"[(int)(row[x * width / PICTURE_WIDTH] / 10)]);
+                putchar(shade(row[x * width / PICTURE_WIDTH]));
             puts("|");
         }
     }
     printf("Mean temperature: %.3f\n", total / (double)(width * height));
-    free(row);
+    if (keeps_all)
+        data_write(output, output_path, kept);
+    free(kept.values);
 }
 
 int main(int argc, char **argv)
@@ -88,7 +102,10 @@ int main(int argc, char **argv)
     cl_int width = (cl_int)oclab_integer("--width", width_text, 1, MAX_SIDE);
     cl_int height = (cl_int)oclab_integer("--height", height_text, 1, MAX_SIDE);
     long long steps = oclab_integer("--steps", steps_text, 0, 1000000000);
-    oclab_output *output = output_path ? oclab_output_open(output_path) : NULL;
+    if (output_path)
+        data_require_writable(output_path,
+                              (data_array){.type = {TYPE_FLOAT, sizeof(float)}, .shape.rank = 2});
+    oclab_output *output = output_path ? oclab_output_open(data_path(output_path)) : NULL;
 
     spread cl = spread_open(&dist_heat_cl);
     cl_mem plate = simulate(&cl, width, height, steps);

@@ -43,14 +43,27 @@ static void transpose_on_devices(char *text, cl_ulong size, cl_ulong width)
     spread_close(&cl);
 }
 
+static char *transpose_on_host(const char *text, size_t size, size_t width)
+{
+    char *columns = oclab_allocate(size, 1), *next = columns;
+    for (size_t column = 0; column < width; column++)
+        for (size_t i = column; i < size; i += width)
+            *next++ = text[i];
+    return columns;
+}
+
 int main(int argc, char **argv)
 {
     char **operands = oclab_parse(&program, argc, argv);
     long long width = oclab_integer("WIDTH", operands[0], 1, TEXT_LIMIT);
     char *text = oclab_text_load(operands[1] ? operands[1] : "-", TEXT_LIMIT);
     size_t size = strlen(text);
+    char *expected = spread_checks() ? transpose_on_host(text, size, (size_t)width) : NULL;
     if (size > 0)
         transpose_on_devices(text, size, (cl_ulong)width);
+    if (expected)
+        spread_compare(text, expected, size);
     fwrite(text, 1, size, stdout);
+    free(expected);
     free(text);
 }

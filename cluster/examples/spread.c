@@ -106,6 +106,19 @@ cl_event *spread_profile(spread *cl)
     return oclab_profile(&cl->runtime);
 }
 
+bool spread_checks(void)
+{
+    return oclab_given_settings().kernel_file;
+}
+
+void spread_compare(const char *got, const char *expected, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (got[i] != expected[i])
+            oclab_fail("the kernel is wrong: byte %zu is %d, not %d", i, (unsigned char)got[i],
+                       (unsigned char)expected[i]);
+}
+
 void spread_close(spread *cl)
 {
     OCLAB_CHECK(clReleaseProgram(cl->program));

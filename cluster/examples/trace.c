@@ -1,8 +1,8 @@
 // Uneven work: the scheduler learns from the first pass which rows are dear.
 #include "spread.h"
 
+#include "datafile/datafile.h"
 #include "dist-trace.cl.h"
-#include <png.h>
 
 enum { GROUP_WIDTH = 32, MAX_SIDE = 16384 };
 
@@ -68,19 +68,6 @@ static cl_uchar4 *render(cl_uint width, cl_uint height, cl_uint samples, cl_uint
     return picture;
 }
 
-static void save_png(oclab_output *output, const cl_uchar4 *picture, cl_uint width, cl_uint height)
-{
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *encoded = oclab_allocate(size, 1);
-    if (!png_image_write_to_memory(&image, encoded, &size, false, picture, 0, NULL))
-        oclab_fail("cannot encode the picture: %s", image.message);
-    oclab_output_write(output, encoded, size);
-    oclab_output_commit_all();
-    free(encoded);
-}
-
 int main(int argc, char **argv)
 {
     const char *path = oclab_parse(&program, argc, argv)[0];
@@ -90,7 +77,11 @@ int main(int argc, char **argv)
     cl_uint passes = (cl_uint)oclab_integer("--passes", passes_text, 1, 4096);
     oclab_output *output = oclab_output_open(path);
 
-    cl_uchar4 *picture = render(width, height, samples, passes);
-    save_png(output, picture, width, height);
-    free(picture);
+    data_array picture = {.type = {TYPE_UNSIGNED, 1},
+                          .shape = {3, {height, width, 4}},
+                          .count = (size_t)height * width * 4,
+                          .values = render(width, height, samples, passes)};
+    data_write(output, "png:", picture);
+    oclab_output_commit_all();
+    free(picture.values);
 }

@@ -144,3 +144,21 @@ SHARED_FUNCTIONS+=(run_examples)
     grep -E 'projection.* 64: [0-9.]+ s' report
     fails 2 'must be adaptive, static or dynamic' oclab-cluster run --schedule best -- true
 }
+
+@test "an example checks a --kernel against plain C" {
+    echo 'Hello, world' >text
+    for line in 'cipher 3 text' 'scatter 5 text' 'factors 36'; do
+        read -ra words <<<"dist-$line"
+        quietly "${words[@]}" --kernel "$ROOT/kernels/${words[0]}.cl" | cmp - <("${words[@]}")
+        sed 's/% (uchar)26/% (uchar)13/; s/ + longer_columns//; s/d <= n/d < n/' "$ROOT/kernels/${words[0]}.cl" >wrong.cl
+        fails 1 'the kernel is wrong' "${words[@]}" --kernel wrong.cl
+    done
+}
+
+@test "dist-heat writes its plate in the format that the name asks for" {
+    for name in plate plate.csv; do quietly dist-heat --width 20 --height 9 --steps 3 --output $name; done
+    [ "$(wc -l <plate.csv)" -eq 9 ]
+    convert_data float plate.csv again
+    cmp plate again
+    fails 1 'save it as .csv' dist-heat --output plate.xlsx
+}
