@@ -11,7 +11,7 @@ source "$ROOT/scripts/ccache.bash"
 # The assignments and the lessons need only these. The core adds clsha1 and the grader.
 BASE_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev pocl-opencl-icd libcsv-dev libpng-dev)
 CORE_PACKAGES=("${BASE_PACKAGES[@]}" libssl-dev libjansson-dev libarchive-dev libxml2-dev
-    bubblewrap)
+    libseccomp-dev bubblewrap)
 INSPECT_PACKAGES=(g++ oclgrind liboclgrind-dev llvm-dev)
 # shellcheck disable=SC2034 # for the scripts that grade all that a class may hand in
 GRADER_PACKAGES=("${INSPECT_PACKAGES[@]}" opencl-clhpp-headers qemu-user gcc-arm-linux-gnueabihf
