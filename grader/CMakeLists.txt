@@ -1,5 +1,6 @@
 set(libraries_found TRUE)
-foreach(pair jansson:jansson.h archive:archive.h csv:csv.h xml2:libxml/HTMLparser.h)
+foreach(pair jansson:jansson.h archive:archive.h csv:csv.h seccomp:seccomp.h
+             xml2:libxml/HTMLparser.h)
   string(REPLACE ":" ";" pair ${pair})
   list(POP_FRONT pair name header)
   find_path(${name}_HEADERS ${header} PATH_SUFFIXES libxml2)
@@ -11,7 +12,7 @@ foreach(pair jansson:jansson.h archive:archive.h csv:csv.h xml2:libxml/HTMLparse
   list(APPEND libraries "${${name}_LIBRARY}")
 endforeach()
 oclab_require(libraries_found "oclab-grade and oclab-starter"
-              "libjansson-dev, libarchive-dev, libcsv-dev and libxml2-dev")
+              "libjansson-dev, libarchive-dev, libcsv-dev, libseccomp-dev and libxml2-dev")
 if(NOT libraries_found)
   return()
 endif()

@@ -36,8 +36,9 @@ static const oclab_option options[] = {
     {"total-seconds", "S", "leave the cases that remain after S seconds to a person",
      .value = &total_seconds},
     {"memory", "MIB", "the memory that a run may use (default: 2048)", .value = &memory_mib},
-    {"isolation", "KIND", "best (default), sandbox, user or none", .value = &isolation_name},
-    {"share", "DIR[:DIR...]", "let the sandbox read these, such as a driver under /opt",
+    {"isolation", "KIND", "best (default), sandbox, landlock, user or none",
+     .value = &isolation_name},
+    {"share", "DIR[:DIR...]", "let submissions read these, such as a driver under /opt",
      .value = &shared_folders},
     {0},
 };
@@ -47,8 +48,8 @@ static const char description[] =
     "With --batch it may be several, with commas between them. SUBMISSION is a source file or "
     "folder, an archive, an executable, or for an OpenCL task a lone .cl file. CLASS may be a "
     "download from Canvas or Moodle.\n\n"
-    "Each submission is built and run in a bubblewrap sandbox. Where that cannot be, the grader "
-    "says what is not protected.";
+    "Each submission is built and run in a bubblewrap sandbox, or else under Landlock, or else by "
+    "root as another user. With none of those, the grader stops, unless told --isolation none.";
 
 static oclab_program program = {
     .name = "oclab-grade",
@@ -94,21 +95,28 @@ static task load(const char *cases, const char *name)
 {
     task loaded = load_task(cases, name, (uint64_t)grading.seed);
     for (size_t i = 0; i < grading.supplies.count; i++)
-        push(&loaded.supplies, absolute(grading.supplies.items[i]));
+        supply_task(&loaded, grading.supplies.items[i]);
     return loaded;
 }
 
-static void isolate(const char *cases, const char *work)
+static void isolate(const char *cases, const task *tasks, size_t task_count)
 {
     list shared = split_text(shared_folders ? shared_folders : "", ":");
     for (size_t i = 0; i < shared.count; i++)
         shared.items[i] = absolute(shared.items[i]);
-    list secret = LIST(cases, work);
-    push_all(&secret, LIST(feedback_folder));
-    push_all(&secret, LIST(marks_path));
-    int wanted =
-        oclab_choose("--isolation", isolation_name, LIST("best", "sandbox", "user", "none").items);
-    choose_isolation((isolation_kind)wanted, shared, secret);
+
+    list secrets = LIST(cases, download);
+    for (size_t i = 0; i < task_count; i++) // either may lie outside the cases
+        push_all(&secrets, LIST(tasks[i].folder, tasks[i].reference));
+    if (grading.keep_folder)
+        make_folder(grading.keep_folder); // only what exists can be hidden
+    push_all(&secrets, LIST(grading.keep_folder));
+    push_all(&secrets, LIST(feedback_folder));
+    push_all(&secrets, LIST(marks_path));
+
+    list kinds = LIST("best", "sandbox", "landlock", "user", "none");
+    choose_isolation((isolation_kind)oclab_choose("--isolation", isolation_name, kinds.items),
+                     shared, secrets);
 }
 
 static int grade_one(const char *cases, const char *name, const char *path)
@@ -117,9 +125,9 @@ static int grade_one(const char *cases, const char *name, const char *path)
                                                 print_junit};
     int printer =
         oclab_choose("--format", format_name, LIST("text", "json", "gradescope", "junit").items);
-    const char *whole_path = absolute(path); // a wrong path is our failure, not the student's zero
+    absolute(path); // a wrong path is our failure, not the student's zero
     task assignment = load(cases, name);
-    isolate(cases, whole_path);
+    isolate(cases, &assignment, 1);
 
     hand_in work = take_in(LIST(path), LIST(is_folder(path) ? "" : base_name(path)), "hand-in");
     if (holds_several_students(&work))
@@ -156,7 +164,7 @@ static int grade_all(const char *cases, list names)
         read_given_marks(&class, marks_path);
     if (feedback_folder)
         make_folder(feedback_folder);
-    isolate(cases, download);
+    isolate(cases, class.tasks, class.task_count);
 
     class_counts counts = grade_class(&class, graders);
     if (counts.to_review > 0)
@@ -169,7 +177,7 @@ static int grade_all(const char *cases, list names)
 
 static int write_autograder(const char *cases, const char *name)
 {
-    task assignment = load_task(cases, name, (uint64_t)grading.seed); // so that its faults show now
+    task assignment = load(cases, name); // so that its faults show now
     // Gradescope gives 768 MB and 10 minutes, unless the instructor asks for more.
     const char *const carried[][2] = {
         {"--seed", seed},

@@ -120,3 +120,21 @@ FILE *freopen(const char *restrict filename, const char *restrict modes, FILE *r
     char buffer[PATH_MAX];
     return REAL(freopen)(locate(filename, modes[0] != 'r', buffer), modes, stream);
 }
+
+// The C library's own is always in /tmp, which Landlock keeps a submission out of.
+FILE *tmpfile(void)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tmpfile.XXXXXX", folder ? folder : P_tmpdir);
+    int file = mkstemp(path);
+    if (file < 0)
+        return NULL;
+    unlink(path);
+    return fdopen(file, "w+");
+}
+
+FILE *tmpfile64(void)
+{
+    return tmpfile();
+}

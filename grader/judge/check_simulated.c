@@ -5,6 +5,7 @@
 #include "guest/protocol.h"
 #include "kernel_counts.h"
 #include "log_format.h"
+#include "run/workspace.h"
 #include "show.h"
 #include <fnmatch.h>
 

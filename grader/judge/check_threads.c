@@ -2,6 +2,7 @@
 // threads/ can watch it.
 #include "check.h"
 
+#include "run/workspace.h"
 #include "threads/threads.h"
 
 typedef struct watched_threads {

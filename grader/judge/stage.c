@@ -3,6 +3,7 @@
 
 #include "guest/protocol.h"
 #include "pattern.h"
+#include "run/workspace.h"
 #include "show.h"
 #include <fcntl.h>
 

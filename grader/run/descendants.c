@@ -101,6 +101,19 @@ usage measure_descendants(void)
     return used;
 }
 
+bool is_descendant(long long id)
+{
+    char name[32];
+    for (process next; id > 1; id = next.parent) {
+        snprintf(name, sizeof name, "%lld", id);
+        if (!read_process(name, &next))
+            return false;
+        if (next.parent == getpid())
+            return true;
+    }
+    return false;
+}
+
 // Reaps the children that have ended.
 static bool has_children(void)
 {

@@ -13,6 +13,9 @@ typedef struct {
 
 usage measure_descendants(void);
 
+// Whether this process or thread is one of them.
+bool is_descendant(long long id);
+
 // Returns once all are dead and reaped.
 void kill_descendants(void);
 

@@ -2,15 +2,14 @@
 // That gives it a descriptor, the listener, which it sends to us over a socket.
 #include "listener.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <stddef.h>
+#include "broker.h"
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+// libseccomp's level for Linux 5.7, the first that is sure to be able to resume a call.
+enum { LEAST_API_LEVEL = 6 };
 
 // One byte, with room for one descriptor beside it: see cmsg(3).
 typedef struct {
@@ -29,31 +28,27 @@ static void address(envelope *letter)
                                       .msg_controllen = sizeof letter->control};
 }
 
-static int install_filter(void)
+static int install_filter(bool reads, bool brokered)
 {
     // Programs copy with the last three too, and in each the first argument is the source.
-    struct sock_filter steps[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_read, 3, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_readv, 2, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_splice, 1, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_copy_file_range, 0, 3),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, STDIN_FILENO, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    // Linux 5.7 added TSYNC_ESRCH, so asking for it rules out kernels that can't resume a read.
-    return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-                        SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH,
-                        &filter);
+    const int read_calls[] = {SCMP_SYS(read), SCMP_SYS(readv), SCMP_SYS(splice),
+                              SCMP_SYS(copy_file_range)};
+    if (seccomp_api_get() < LEAST_API_LEVEL)
+        return -1;
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW); // filter.c's to decide
+    for (size_t i = 0; reads && i < sizeof read_calls / sizeof *read_calls; i++)
+        seccomp_rule_add(filter, SCMP_ACT_NOTIFY, read_calls[i], 1,
+                         SCMP_A0(SCMP_CMP_MASKED_EQ, UINT32_MAX, STDIN_FILENO));
+    bool is_loaded = (!brokered || pause_brokered_calls(filter)) && seccomp_load(filter) == 0;
+    int listener = is_loaded ? seccomp_notify_fd(filter) : -1;
+    seccomp_release(filter);
+    return listener;
 }
 
-void report_reads(int socket)
+bool report_calls(int socket, bool reads, bool brokered)
 {
-    int listener = install_filter();
+    int listener = install_filter(reads, brokered);
     envelope letter;
     address(&letter);
     struct cmsghdr *header = CMSG_FIRSTHDR(&letter.message);
@@ -65,6 +60,7 @@ void report_reads(int socket)
         letter.message.msg_controllen = 0;
     sendmsg(socket, &letter.message, 0);
     recv(socket, &letter.byte, 1, 0); // until the parent has filled stdin, if it must
+    return listener >= 0;
 }
 
 int receive_listener(int socket)
@@ -77,16 +73,20 @@ int receive_listener(int socket)
     return listener;
 }
 
-bool take_paused_read(int listener, uint64_t *read_id)
+bool take_paused_call(int listener, struct seccomp_notif *call)
 {
-    struct seccomp_notif paused = {0};
-    bool found = ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &paused) == 0;
-    *read_id = paused.id;
-    return found;
+    *call = (struct seccomp_notif){0};
+    return ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, call) == 0;
 }
 
-void resume_read(int listener, uint64_t read_id)
+void resume_call(int listener, const struct seccomp_notif *call)
 {
-    struct seccomp_notif_resp reply = {.id = read_id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    struct seccomp_notif_resp reply = {.id = call->id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &reply);
+}
+
+void finish_call(int listener, const struct seccomp_notif *call, int error)
+{
+    struct seccomp_notif_resp reply = {.id = call->id, .error = -error};
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &reply);
 }

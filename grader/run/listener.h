@@ -1,18 +1,22 @@
-// Telling when a program reads its stdin. The kernel pauses each such read until we let it go on:
-// see seccomp_unotify(2). That works for any program, even one inside the sandbox or under QEMU.
+// Having the kernel pause some of a program's system calls until we answer: see seccomp_unotify(2).
+// That is how we tell when it reads its stdin, even inside the sandbox or under QEMU.
 #ifndef GRADE_LISTENER_H
 #define GRADE_LISTENER_H
 
+#include <seccomp.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-// In the child, before it starts the program. Sends the listener through the socket.
-void report_reads(int socket);
+// In the child, before it starts the program. Pauses reads of stdin, the calls of broker.h, or
+// both, and sends the listener through the socket. False if this system has no such thing.
+bool report_calls(int socket, bool reads, bool brokered);
 
-// In the parent. A descriptor to poll, or -1 if this system has no such thing.
+// In the parent. A descriptor to poll, or -1.
 int receive_listener(int socket);
 
-bool take_paused_read(int listener, uint64_t *read_id);
-void resume_read(int listener, uint64_t read_id);
+bool take_paused_call(int listener, struct seccomp_notif *call);
+
+// The first lets the call go on. The second returns from it instead, with an errno or 0.
+void resume_call(int listener, const struct seccomp_notif *call);
+void finish_call(int listener, const struct seccomp_notif *call, int error);
 
 #endif

@@ -3,6 +3,8 @@
 #include "process.h"
 
 #include "base/ending.h"
+#include "broker.h"
+#include "confine.h"
 #include "descendants.h"
 #include "listener.h"
 #include "pattern.h"
@@ -75,20 +77,30 @@ static list environment_changes(const command *what)
     return changes;
 }
 
+static bool is_brokered(const command *what)
+{
+    return what->guest && needs_broker();
+}
+
 // In the child, just before it becomes the program.
 static void restrict_child(void *context)
 {
     const running *now = context;
+    const command *what = now->what;
+    setsid(); // so it has no terminal, and can join no process group of ours
     setpriority(PRIO_PROCESS, 0, 10); // we must get the processor to stop a fork bomb
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_MIB << 20, FILE_MIB << 20});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGPIPE, SIG_DFL); // a mark must not depend on what our own parent ignores
     signal(SIGXFSZ, SIG_DFL);
-    if (now->what->guest)
-        become_guest();
+    if (what->guest)
+        become_guest(what->guest);
     close(now->sockets[0]);
-    if (now->what->talk)
-        report_reads(now->sockets[1]);
+    if (what->talk || is_brokered(what)) {
+        bool is_heard = report_calls(now->sockets[1], what->talk, is_brokered(what));
+        require_step(is_heard || !is_brokered(what), "have its system calls paused");
+    }
+    closefrom(STDERR_FILENO + 1); // our own parent may have left a file open
 }
 
 static int open_stream(int flags)
@@ -150,14 +162,16 @@ static void answer(running *now)
     }
 }
 
-static void serve_read(running *now)
+static void serve_call(running *now)
 {
-    uint64_t read_id;
-    if (!take_paused_read(now->listener, &read_id))
+    struct seccomp_notif call;
+    if (!take_paused_call(now->listener, &call))
+        return;
+    if (is_brokered(now->what) && broker_call(now->listener, &call, now->what->guest->writable))
         return;
     if ((size_t)lseek(now->in, 0, SEEK_CUR) >= size_of(now->in))
         answer(now);
-    resume_read(now->listener, read_id);
+    resume_call(now->listener, &call);
 }
 
 static long long mib_written(const visit *guest)
@@ -232,7 +246,7 @@ static void supervise(running *now)
     while (!oclab_held_signal() && !now->result.problem && !has_ended(now)) {
         if (poll(events, 2, CHECK_MILLISECONDS) > 0 && events[1].revents) {
             if (events[1].revents & POLLIN)
-                serve_read(now);
+                serve_call(now);
             else
                 events[1].fd = -1; // every process that could read has gone
         }
@@ -247,7 +261,7 @@ static void supervise(running *now)
 static void start(running *now)
 {
     const command *what = now->what;
-    list argv = what->guest ? prepare_visit(what->guest, what->folder) : (list){0};
+    list argv = what->guest ? begin_visit(what->guest, what->folder) : (list){0};
     push_all(&argv, what->argv);
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, now->sockets) != 0)
         oclab_fail("cannot start a process: %s", strerror(errno));
@@ -255,13 +269,12 @@ static void start(running *now)
                                       .folder = what->folder,
                                       .environment = environment_changes(what),
                                       .streams = (int[]){now->in, now->out, now->err},
-                                      .has_own_group = true,
                                       .signal_if_orphaned = SIGKILL,
                                       .call = restrict_child,
                                       .context = now});
 
     close(now->sockets[1]);
-    now->listener = what->talk ? receive_listener(now->sockets[0]) : -1;
+    now->listener = what->talk || is_brokered(what) ? receive_listener(now->sockets[0]) : -1;
     if (what->talk && now->listener < 0) {
         append(now->in, what->talk->script);
         what->talk->went_unheard = true;
@@ -289,9 +302,12 @@ outcome run(const command *what)
 
     start(&now);
     supervise(&now);
+    kill(now.child, SIGKILL); // it may not have made its group yet
     kill(-now.child, SIGKILL);
     waitpid(now.child, NULL, 0);
     kill_descendants();
+    if (what->guest)
+        end_visit(what->guest);
     fail_if_stopped();
 
     close(now.in);

@@ -34,6 +34,30 @@ char *guest_path(const char *name)
     return format("%s/guest/%s", scratch_folder(), name);
 }
 
+list everything_in(const char *folder)
+{
+    list names = files_under(folder), paths = LIST(folder);
+    push_all(&names, folders_under(folder));
+    for (size_t i = 0; i < names.count; i++)
+        push(&paths, join(folder, names.items[i]));
+    return paths;
+}
+
+char *tools_path(const char *name)
+{
+    const char *tools = guest_path("tools");
+    if (!is_folder(tools)) {
+        if (!is_file(beside_program("../lib/oclab/guest.so")))
+            oclab_fail("cannot find lib/oclab, which is installed with this program");
+        copy_folder(beside_program("../lib/oclab"), tools);
+        copy_folder(source_path("grader/guest/include"), join(tools, "include"));
+        list paths = everything_in(tools);
+        for (size_t i = 0; i < paths.count; i++)
+            chmod(paths.items[i], S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH);
+    }
+    return join(tools, name);
+}
+
 // A compiler deletes what it could not finish, so the disk may have some room again.
 void require_disk_space(bytes messages)
 {

@@ -8,6 +8,12 @@
 char *private_path(const char *name);
 char *guest_path(const char *name);
 
+// What the grader lends to each run: a copy of lib/oclab and of the stand-in headers.
+char *tools_path(const char *name);
+
+// The paths of a folder, and of the files and folders under it.
+list everything_in(const char *folder);
+
 // Fails, naming the disk, if it is too full for a run to be fair. `messages` are that run's.
 void require_disk_space(bytes messages);
 

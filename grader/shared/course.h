@@ -28,8 +28,13 @@ bool is_file(const char *path);
 bool is_folder(const char *path);
 char *absolute(const char *path);
 
-// The names in a folder, sorted, without the hidden ones. Empty if it can't be read.
+// Whether the path is one of the folders, or lies under one. None of them may pass through a link.
+bool is_within(const char *path, list folders);
+
+// The names in a folder, sorted, with and without the hidden ones. Empty if it can't be read.
+list all_entries(const char *folder);
 list entries(const char *folder);
+bool is_hidden_name(const char *name);
 
 // The paths that fit a shell's pattern, which may have braces.
 list paths_matching(const char *pattern);

@@ -67,18 +67,41 @@ char *absolute(const char *path)
     return keep(resolved);
 }
 
-list entries(const char *folder)
+bool is_within(const char *path, list folders)
+{
+    for (size_t i = 0; i < folders.count; i++)
+        if (strcmp(folders.items[i], "/") == 0 ||
+            starts_with(join(path, ""), join(folders.items[i], "")))
+            return true;
+    return false;
+}
+
+list all_entries(const char *folder)
 {
     list names = {0};
     struct dirent **found = NULL;
     int count = scandir(folder, &found, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         const char *name = found[i]->d_name;
-        if (name[0] != '.' && strcmp(name, "__MACOSX") != 0) // macOS adds that to a zip
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
             push(&names, format("%s", name));
         free(found[i]);
     }
     free(found);
+    return names;
+}
+
+bool is_hidden_name(const char *name)
+{
+    return name[0] == '.' || strcmp(name, "__MACOSX") == 0; // macOS adds that to a zip
+}
+
+list entries(const char *folder)
+{
+    list all = all_entries(folder), names = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!is_hidden_name(all.items[i]))
+            push(&names, all.items[i]);
     return names;
 }
 

@@ -144,15 +144,8 @@ static void add_build_file(kit *made, bool is_opencl, bool uses_library)
 
 void add_supplies(kit *to, const task *assignment)
 {
-    for (size_t i = 0; i < assignment->supplies.count; i++) {
-        const char *folder = assignment->supplies.items[i], *inside = join(folder, "");
-        if (starts_with(join(assignment->folder, ""), inside) ||
-            (assignment->reference && starts_with(join(assignment->reference, ""), inside)))
-            oclab_fail("students get all of %s, but the reference or the cases are in it\n"
-                       "hint: make \"supplies\" a folder of its own",
-                       oclab_quote(folder).text);
-        add_folder(to, folder, "");
-    }
+    for (size_t i = 0; i < assignment->supplies.count; i++)
+        add_folder(to, assignment->supplies.items[i], "");
 }
 
 kit kit_from_reference(const task *assignment, bool solved)

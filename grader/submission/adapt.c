@@ -4,6 +4,7 @@
 #include "build.h"
 
 #include "pattern.h"
+#include "run/workspace.h"
 #include "show.h"
 
 static const char *const windows_headers =

@@ -3,6 +3,7 @@
 #include "build.h"
 
 #include "pattern.h"
+#include "run/workspace.h"
 #include "show.h"
 #include <sys/utsname.h>
 

@@ -58,6 +58,17 @@ static const char *find_reference(const char *folder, const char *name)
     return absolute(beside_program(name));
 }
 
+void supply_task(task *assignment, const char *folder)
+{
+    folder = absolute(folder);
+    if (is_within(assignment->folder, LIST(folder)) ||
+        (assignment->reference && is_within(assignment->reference, LIST(folder))))
+        oclab_fail("students get all of %s, but the reference or the cases are in it\n"
+                   "hint: put what is supplied in a folder of its own",
+                   oclab_quote(folder).text);
+    push(&assignment->supplies, folder);
+}
+
 static void load_task_file(task *loaded)
 {
     const char *path = join(loaded->folder, "task.json"), *reference = NULL, *supplies = NULL;
@@ -79,7 +90,7 @@ static void load_task_file(task *loaded)
     loaded->checks_stderr = checks_stderr;
     loaded->reference = reference ? find_reference(loaded->folder, reference) : NULL;
     if (supplies)
-        push(&loaded->supplies, absolute(join(loaded->folder, supplies)));
+        supply_task(loaded, join(loaded->folder, supplies));
     load_parts(loaded, parts, path);
     loaded->extra_answers = load_answers(replies, path);
     rules->free_text = unpack_strings(free_text, path, "free");

@@ -72,6 +72,9 @@ typedef struct {
 // Builds the reference if it is source, draws the inputs and records the expected outputs.
 task load_task(const char *cases_folder, const char *name, uint64_t seed);
 
+// Adds a folder of files for work that lacks them. Fails if that would give the answers away.
+void supply_task(task *assignment, const char *folder);
+
 // The names of the tasks in a folder.
 list task_names(const char *cases_folder);
 

@@ -3,11 +3,14 @@ target_link_libraries(random_bytes PRIVATE oclab::base)
 
 add_executable(convert_data convert_data.c)
 target_link_libraries(convert_data PRIVATE oclab-arguments)
+add_executable(reach_out reach_out.c)
 
 add_library(no_tmpfile MODULE no_tmpfile.c)
 target_compile_options(no_tmpfile PRIVATE -fno-sanitize=all)
 add_library(signal_at_rename MODULE signal_at_rename.c)
 target_compile_options(signal_at_rename PRIVATE -fno-sanitize=all)
+add_library(older_landlock MODULE older_landlock.c)
+target_compile_options(older_landlock PRIVATE -fno-sanitize=all)
 add_library(cache_rival MODULE cache_rival.c)
 target_compile_options(cache_rival PRIVATE -fno-sanitize=all)
 

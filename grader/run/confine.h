@@ -1,0 +1,48 @@
+// The means of confining a run. isolation.c chooses among them, and puts them together.
+#ifndef GRADE_CONFINE_H
+#define GRADE_CONFINE_H
+
+#include "isolation.h"
+#include "view.h"
+
+// In the child: unless the step succeeded, says why, and ends before the program can start.
+void require_step(bool succeeded, const char *step);
+
+// ---- bubblewrap.c
+
+// The words that go before the program's own.
+list bubblewrap_command(const char *program, const view *seen, const visit *guest,
+                        const char *working_folder);
+
+// ---- landlock.c
+
+bool has_landlock(void);
+bool landlock_covers_truncation(void);
+
+// Landlock can only allow, so a folder with something hidden in it gives way to its other entries.
+list readable_around_hidden(const view *seen);
+
+// In the child.
+void enter_landlock(list readable, list devices, const visit *guest);
+
+// ---- filter.c, in the child
+
+// Refuses the system calls that reach other programs or machines.
+void forbid_communication(void);
+
+// Refuses those by which a user can still change their own files and processes under Landlock.
+void forbid_owners_rights(void);
+
+// ---- other_user.c
+
+// Gives the visit's folders to a user who owns nothing else, and takes them back.
+void lend_folders(const visit *guest);
+void take_back_folders(const visit *guest);
+
+// After a fork, so that this process and its parent lend to different users.
+void forget_other_user(void);
+
+// In the child.
+void become_other_user(void);
+
+#endif
