@@ -3,7 +3,6 @@
 // back as files, and are printed in the class's order.
 #include "class.h"
 
-#include "report/report.h"
 #include "run/stopping.h"
 #include "run/workspace.h"
 #include "show.h"
@@ -39,29 +38,17 @@ static const char *row_path(size_t index)
     return private_path(format("rows/%zu", index));
 }
 
-static void write_feedback(const class_work *class, const student *who, const report *reports)
-{
-    bytes text;
-    FILE *to = open_memstream(&text.data, &text.size);
-    for (size_t i = 0; i < class->task_count; i++) {
-        fputs(i > 0 ? "\n\n" : "", to);
-        write_text_report(to, &reports[i], true);
-    }
-    fclose(to);
-    const char *name = format("%.200s%s%s.txt", who->name, *who->id ? "_" : "", who->id);
-    write_file(join(class->feedback_folder, name), text);
-    free(text.data);
-}
-
 static void grade_student(void *context)
 {
     const job *now = context;
     const class_work *class = now->class;
-    const student *who = &class->students[now->index];
+    student *who = &class->students[now->index];
     hand_in work = take_in(who->paths, who->names, format("hand-in-%d", now->seat));
+    if (!*who->id && holds_several_students(&work))
+        push(&who->doubts, "it seems to hold the work of several students");
 
     report *reports = keep(oclab_allocate(class->task_count, sizeof *reports));
-    bool is_full = true, needs_review = false;
+    bool is_full = true, needs_review = who->doubts.count > 0;
     for (size_t i = 0; i < class->task_count; i++) {
         reports[i] =
             grade(class->options, &class->tasks[i], &work, who->shown_path, class->task_count > 1);

@@ -9,6 +9,8 @@ typedef struct {
     enum { LATENESS_UNKNOWN, ON_TIME, LATE } lateness;
     list paths, names; // each thing handed in, and the name that the student gave it
     const char *shown_path;
+    list doubts;             // about whose these things are, or which of them counts
+    const char *report_path; // in the folder of feedback
     double *given_marks; // by a person, for each part of each task in turn. NAN where there is none
     double *copied_marks; // likewise, from the grader's own columns in that file
 } student;
@@ -25,7 +27,15 @@ typedef struct {
 // download.c: fills in the students from a folder or an archive.
 void read_download(class_work *class, const char *path);
 
+// roster.c: gives each of these files and folders to one student. Returns the owner of each.
+student **enrol_students(class_work *class, list paths);
+
+// names.c
 bool holds_several_students(const hand_in *work);
+
+// feedback.c: the first fails unless every student's report can be written.
+void prepare_feedback(class_work *class);
+void write_feedback(const class_work *class, const student *who, const report *reports);
 
 // online_text.c: saves the code in a page of HTML as a source file in `folder`, and returns its
 // path. NULL if the page holds no code.

@@ -1,180 +1,109 @@
-// Telling whose each file is. A download's entries are named in one of these ways:
-//
-//   doejane_[LATE_]1234_98765_main.cpp                  Canvas: user id, then file id
-//   doejane_[LATE_]1234_text.html, ..._link.html        Canvas: typed in, or a link
-//   [LATE_]anon_aB3xZ_98765_main.cpp                    Canvas, graded anonymously
-//   Jane Doe_123_assignsubmission_file[_]/...           Moodle: participant number
-//   Jane Doe_123_assignsubmission_file_main.cpp         Moodle, without folders
-//   Jane Doe_123_assignsubmission_onlinetext...         Moodle: typed in
-//
-// Any other entry is one student's work, under their name.
-#include "class.h"
+// From a folder or an archive to the entries that belong to students. What goes wrong with one
+// entry is a doubt in its owner's row, and holds up nobody else.
+#include "names.h"
 
 #include "pattern.h"
 #include "run/workspace.h"
 #include "submission/archive.h"
-#include "submission/survey.h"
 
 enum { MOST_FILES = 200000, MOST_GIB = 8 };
 
-typedef struct {
-    student owner;
-    const char *name; // the student's own for it; "" for a folder of their files
-    bool is_from_canvas, is_typed;
-} upload;
-
-static bool read_moodle_name(const char *entry, upload *found)
+// What an operating system or a tool has left, such as .DS_Store or .git. A student's name may
+// start with a dot too.
+static bool is_litter(const char *path)
 {
-    list groups = match_groups("^([^_]+)_([0-9]*)_?assignsubmission_([a-z]+)_?(.*)$", entry);
-    if (groups.count == 0)
+    const char *name = base_name(path);
+    if (has_item(LIST("thumbs.db", "desktop.ini"), lower_case(name)) || starts_with(name, "._"))
+        return true;
+    if (!is_hidden_name(name) || read_name(path).of->site != NO_SITE)
         return false;
-    *found = (upload){.owner = {.name = groups.items[1], .id = groups.items[2]},
-                      .name = groups.items[4],
-                      .is_typed = strcmp(groups.items[3], "onlinetext") == 0};
+    list files = is_folder(path) ? files_under(path) : LIST(name);
+    for (size_t i = 0; i < files.count; i++)
+        if (may_be_work(files.items[i]))
+            return false;
     return true;
 }
 
-// The student's name may have underscores, and so may the file's, so take the shortest that fits.
-static bool read_canvas_name(const char *entry, upload *found)
+static list paths_in(const char *folder)
 {
-    const char *ending = "_([0-9]+_(.+)|text\\.html|link\\.html)$";
-    list groups = match_groups(format("^(LATE_)?(anon_[[:alnum:]]{5})%s", ending), entry);
-    const char *name = groups.count > 0 ? groups.items[2] : NULL;
-    for (const char *end = strchr(entry + 1, '_'); end && !name; end = strchr(end + 1, '_')) {
-        groups = match_groups(format("^_(LATE_|late_)?([0-9]+)%s", ending), end);
-        name = groups.count > 0 ? format("%.*s", (int)(end - entry), entry) : NULL;
-    }
-    if (!name)
-        return false;
-    *found = (upload){.owner = {.name = name,
-                                .id = groups.items[2],
-                                .lateness = *groups.items[1] ? LATE : ON_TIME},
-                      .name = *groups.items[4] ? groups.items[4] : groups.items[3],
-                      .is_from_canvas = true,
-                      .is_typed = strcmp(groups.items[3], "text.html") == 0};
-    return true;
-}
-
-static upload read_name(const char *path)
-{
-    const char *entry = base_name(path);
-    upload found;
-    if (read_moodle_name(entry, &found) || (!is_folder(path) && read_canvas_name(entry, &found)))
-        return found;
-    return (upload){.owner = {.name = entry, .id = ""}, .name = is_folder(path) ? "" : entry};
-}
-
-// Canvas renames a file that is handed in again, from common.h to common-1.h.
-static void restore_names(student *who)
-{
-    const char *suffix = "^(.+)-([0-9]+|[0-9a-f-]{36})((\\.tar)?\\.[^.]+)$";
-    for (size_t i = 0; i < who->names.count; i++) {
-        list groups = match_groups(suffix, who->names.items[i]);
-        if (groups.count == 0)
-            continue;
-        bool is_meant = false; // task-1.cl may be the name that the program uses
-        for (size_t j = 0; j < who->paths.count; j++) {
-            const char *text = read_start(who->paths.items[j], 1 << 20).data;
-            is_meant |= text && j != i && mentions_file(text, who->names.items[i]);
-        }
-        const char *original = format("%s%s", groups.items[1], groups.items[3]);
-        if (!is_meant && !has_item(who->names, original))
-            who->names.items[i] = original;
-    }
-}
-
-static student *find_or_add(class_work *class, student owner)
-{
-    for (size_t i = 0; i < class->student_count; i++) {
-        student *known = &class->students[i];
-        if (strcmp(known->name, owner.name) == 0 && strcmp(known->id, owner.id) == 0)
-            return known;
-    }
-    class->students[class->student_count] = owner;
-    return &class->students[class->student_count++];
-}
-
-static void add_upload(student *who, const char *path, upload found)
-{
-    const char *name = found.name;
-    if (found.is_from_canvas && has_item(who->names, name)) // two uploads of one name
-        name = join(format("%zu", who->names.count), name);
-    push(&who->paths, path);
-    push(&who->names, name);
-    who->lateness = found.owner.lateness > who->lateness ? found.owner.lateness : who->lateness;
-
-    list pages = is_folder(path) ? files_under(path) : LIST("");
-    for (size_t i = 0; found.is_typed && i < pages.count; i++) {
-        const char *page = *pages.items[i] ? join(path, pages.items[i]) : path;
-        const char *folder = private_path(join("typed", base_name(path)));
-        const char *code = has_extension(page, "html") ? save_online_code(page, folder) : NULL;
-        if (code) {
-            push(&who->paths, code);
-            push(&who->names, base_name(code));
-        }
-    }
+    list names = all_entries(folder), paths = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (!is_litter(join(folder, names.items[i])))
+            push(&paths, join(folder, names.items[i]));
+    return paths;
 }
 
 // Zipping a class's folder puts everyone inside one more.
 static bool is_wrapper(const char *folder)
 {
-    list inside = entries(folder);
-    if (!is_folder(folder) || *read_name(folder).owner.id || inside.count == 0)
+    list inside = paths_in(folder);
+    if (!is_folder(folder) || *read_name(folder).of->owner.id || inside.count == 0)
         return false;
     for (size_t i = 0; i < inside.count; i++)
-        if (has_match_in_any_case("^(main\\.|makefile$|cmakelists|task[0-9])|\\.(h|hpp|sln)$",
-                                  inside.items[i]))
+        if (read_name(inside.items[i]).of->site == NO_SITE &&
+            has_match_in_any_case("^(main\\.|makefile$|cmakelists|task[0-9])|\\.(h|hpp|sln)$",
+                                  base_name(inside.items[i])))
             return false;
     return true;
 }
 
-static const char *unpack_download(const char *path)
+// Returns the folder that holds the students. Each troubled name in the log becomes the path of the
+// entry that it lies in.
+static const char *unpack_download(const char *path, unpack_log *log)
 {
-    const char *folder = private_path("download");
+    const char *root = private_path("download");
     allowance left = {MOST_FILES, (long long)MOST_GIB << 30,
                       format("%d files and %d GiB", MOST_FILES, MOST_GIB), NULL};
-    const char *problem = unpack_archive(path, folder, &left, NULL);
+    const char *problem = unpack_archive(path, root, &left, log);
     if (problem)
         oclab_fail("cannot unpack %s: %s", oclab_quote(path).text, problem);
-    list top = entries(folder);
-    return top.count == 1 && is_wrapper(join(folder, top.items[0])) ? join(folder, top.items[0])
-                                                                    : folder;
+    for (size_t i = 0; i < log->passed_over.count; i++) {
+        push(&log->troubled, log->passed_over.items[i]);
+        push(&log->troubles, format("%s is a link, which was not unpacked",
+                                    visible_name(log->passed_over.items[i])));
+    }
+
+    list top = paths_in(root);
+    const char *folder = top.count == 1 && is_wrapper(top.items[0]) ? top.items[0] : root;
+    for (size_t i = 0; i < log->troubled.count; i++) {
+        const char *entry = join(root, log->troubled.items[i]);
+        while (strcmp(folder_of(entry), folder) != 0 && strcmp(folder_of(entry), root) != 0)
+            entry = folder_of(entry);
+        log->troubled.items[i] = entry;
+    }
+    return folder;
 }
 
-bool holds_several_students(const hand_in *work)
+// A student's first is enough to make a person look.
+static void add_trouble(student *who, const char *path, const unpack_log *log)
 {
-    list ids = {0};
-    for (size_t i = 0; i < work->files.count; i++) {
-        list parts = split_text(work->files.items[i], "/");
-        upload found;
-        for (size_t j = 0; j < parts.count && j < 3; j++)
-            if (read_moodle_name(parts.items[j], &found) ||
-                read_canvas_name(parts.items[j], &found))
-                push_once(&ids, found.owner.id);
+    for (size_t i = 0; i < log->troubled.count; i++) {
+        if (strcmp(log->troubled.items[i], path) == 0) {
+            push(&who->doubts, log->troubles.items[i]);
+            return;
+        }
     }
-    return ids.count > 1;
 }
 
 void read_download(class_work *class, const char *path)
 {
     absolute(path); // fails if there is no such thing
-    const char *folder = is_folder(path) ? path : unpack_download(path);
-    list names = entries(folder);
-    if (names.count == 0)
+    unpack_log log = {0};
+    const char *folder = is_folder(path) ? path : unpack_download(path, &log);
+    list paths = paths_in(folder);
+    for (size_t i = 0; i < log.troubled.count; i++) // it may not have been written at all
+        if (strcmp(log.troubled.items[i], folder) != 0 && !is_litter(log.troubled.items[i]))
+            push_once(&paths, log.troubled.items[i]);
+    if (paths.count == 0)
         oclab_fail("%s is empty", oclab_quote(path).text);
 
-    class->students = keep(oclab_allocate(names.count, sizeof(student)));
-    for (size_t i = 0; i < names.count; i++) {
-        const char *entry = join(folder, names.items[i]);
-        if (has_item(LIST("thumbs.db", "desktop.ini"),
-                     lower_case(names.items[i]))) // Windows leaves these
-            continue;
-        upload found = read_name(entry);
-        student *who = find_or_add(class, found.owner);
-        add_upload(who, entry, found);
-        who->shown_path = *who->id ? who->name : join(path, names.items[i]);
+    student **owners = enrol_students(class, paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        student *who = owners[i];
+        who->shown_path = *who->id ? who->name : join(path, base_name(paths.items[i]));
+        add_trouble(who, paths.items[i], &log);
     }
-    for (size_t i = 0; i < class->student_count; i++)
-        if (class->students[i].lateness != LATENESS_UNKNOWN)
-            restore_names(&class->students[i]);
+    if (paths.count == 1 && !*owners[0]->id &&
+        (is_folder(*paths.items) || is_archive(*paths.items)))
+        push(&owners[0]->doubts, "it is the only entry, so see whether it holds the whole class");
 }

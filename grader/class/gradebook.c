@@ -42,8 +42,11 @@ const char *gradebook_heading(const class_work *class)
 }
 
 static const char *row(const class_work *class, const student *who, list marks, list failed,
-                       list to_review, list documents)
+                       list notes, list documents)
 {
+    list to_review = {0};
+    push_all(&to_review, who->doubts);
+    push_all(&to_review, notes);
     const char *const lateness[] = {[LATENESS_UNKNOWN] = "", [ON_TIME] = "no", [LATE] = "yes"};
     list cells = LIST(text_cell(visible_name(who->name)));
     push_all(&cells, marks);

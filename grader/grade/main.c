@@ -163,7 +163,7 @@ static int grade_all(const char *cases, list names)
     if (marks_path)
         read_given_marks(&class, marks_path);
     if (feedback_folder)
-        make_folder(feedback_folder);
+        prepare_feedback(&class);
     isolate(cases, class.tasks, class.task_count);
 
     class_counts counts = grade_class(&class, graders);

@@ -6,6 +6,13 @@
 
 enum { MOST_GUESSES = 6 };
 
+static const char *describe_left_out(list names)
+{
+    return format("%s%s left out, as hidden files, links, old builds and archives four deep are",
+                  names.items[0],
+                  names.count > 1 ? format(" and %zu more were", names.count - 1) : " was");
+}
+
 static report grade_entry(const grading_options *options, submission work, const char *path)
 {
     const task *assignment = work.assignment;
@@ -23,6 +30,8 @@ static report grade_entry(const grading_options *options, submission work, const
         require_opencl(); // before we blame the student
 
     push_all(&work.doubts, work.from->problems);
+    if (work.from->left_out.count > 0 && !has_full_marks(&graded))
+        push(&work.doubts, describe_left_out(work.from->left_out));
     if (!work.failure && !options->only_case && work.was_built && !has_given_a_result(&graded))
         push(&work.doubts, "no result is right, so see whether it was run as its author meant");
     graded.adaptations = work.adaptations;
@@ -37,7 +46,7 @@ static report grade_nothing(const grading_options *options, submission work, con
     work.failure = format("it has no program or kernel for %s", work.assignment->name);
     if (from->problems.count > 0)
         work.failure = from->problems.items[0];
-    else if (from->files.count + from->documents.count > 0)
+    else if (!from->is_empty)
         push(&work.doubts, format("none of its files was recognised as %s, so look through them",
                                   work.assignment->name));
     return grade_entry(options, work, path);
@@ -46,6 +55,16 @@ static report grade_nothing(const grading_options *options, submission work, con
 static double share_of(const report *graded)
 {
     return graded->marks > 0 ? graded->score / graded->marks : 0;
+}
+
+// Things that were handed in one by one may be an old and a new version, or two students' work.
+static const char *rival_of(const hand_in *work, list candidates, const char *entry)
+{
+    for (size_t i = 0; work->is_in_pieces && i < candidates.count; i++)
+        if (strcmp(split_text(candidates.items[i], "/").items[0],
+                   split_text(entry, "/").items[0]) != 0)
+            return candidates.items[i];
+    return NULL;
 }
 
 report grade(const grading_options *options, const task *assignment, const hand_in *work,
@@ -65,7 +84,7 @@ report grade(const grading_options *options, const task *assignment, const hand_
         report next = grade_entry(options, start, path);
         if (!chosen || share_of(&next) > share_of(&best)) {
             best = next;
-            chosen = visible_name(start.entry);
+            chosen = start.entry;
         }
         if (has_full_marks(&best))
             break;
@@ -74,10 +93,16 @@ report grade(const grading_options *options, const task *assignment, const hand_
         return best;
 
     start.entry = NULL;
-    if (shares_hand_in && found.is_guess && !has_given_a_result(&best))
+    bool may_be_for_others = shares_hand_in && found.is_guess;
+    if (may_be_for_others && !has_given_a_result(&best))
         return grade_nothing(options, start, path); // those programs are for other tasks
+    const char *rival = may_be_for_others ? NULL : rival_of(work, found.entries, chosen);
+    chosen = visible_name(chosen);
     push(&best.adaptations, format("took %s to be %s", chosen, assignment->name));
-    if (!has_full_marks(&best) || naming_of(assignment, chosen) == OTHER_TASK)
+    if (rival)
+        push(&best.doubts,
+             format("%s was marked, but %s was handed in too", chosen, visible_name(rival)));
+    else if (!has_full_marks(&best) || naming_of(assignment, chosen) == OTHER_TASK)
         push(&best.doubts, format("%s may not be the work meant for %s", chosen, assignment->name));
     return best;
 }

@@ -39,6 +39,13 @@ bool is_header(const char *name)
     return has_extension(name, "h hpp hh hxx inl");
 }
 
+bool may_be_work(const char *name)
+{
+    bool is_from_macos = starts_with(base_name(name), "._"); // it only describes another file
+    return !is_from_macos && (is_host_source(name) || is_header(name) ||
+                              has_extension(name, "cl s") || has_archive_name(name));
+}
+
 bool is_compiled(const char *path)
 {
     // Linux; then macOS for 64 bits, for 32, and for several processors; then Windows.
@@ -77,11 +84,24 @@ list nearest_first(list files, const char *folder)
     return ordered;
 }
 
+static bool is_in_hiding(const char *name)
+{
+    list parts = split_text(name, "/");
+    for (size_t i = 0; i < parts.count; i++)
+        if (is_hidden_name(parts.items[i]))
+            return true;
+    return false;
+}
+
+static bool is_of_cmake(const char *name)
+{
+    return strstr(format("/%s", name), "/CMakeFiles/");
+}
+
 static bool is_unwanted(const char *name)
 {
-    const char *path = format("/%s", name);
-    return has_extension(name, leavings) || has_extension(name, documents) || strstr(path, "/.") ||
-           strstr(path, "/__MACOSX") || strstr(path, "/CMakeFiles/");
+    return has_extension(name, leavings) || has_extension(name, documents) || is_in_hiding(name) ||
+           is_of_cmake(name);
 }
 
 // What an earlier build left could hide a source that no longer compiles.
@@ -101,6 +121,46 @@ typedef struct {
     list passed_over;
 } intake;
 
+// Notes what files_under() does not find: hidden files, links, and folders that can't be read.
+static void note_unlisted(intake *now, const char *folder, const char *name)
+{
+    list to_visit = LIST("");
+    for (size_t i = 0; i < to_visit.count; i++) {
+        const char *inner = to_visit.items[i], *shown = *inner ? join(name, inner) : name;
+        if (access(join(folder, inner), R_OK | X_OK) != 0)
+            push(&now->work->problems,
+                 format("%s cannot be read: %s", *shown ? visible_name(shown) : "it",
+                        strerror(errno)));
+        list names = all_entries(join(folder, inner));
+        for (size_t j = 0; j < names.count; j++) {
+            const char *relative = join(inner, names.items[j]);
+            struct stat status;
+            if (lstat(join(folder, relative), &status) != 0)
+                continue;
+            if (S_ISDIR(status.st_mode))
+                push(&to_visit, relative);
+            else if (!S_ISREG(status.st_mode) || is_in_hiding(relative))
+                push(&now->passed_over, join(name, relative));
+        }
+    }
+}
+
+static bool is_taken(const hand_in *work, const char *name)
+{
+    return access(join(work->root, name), F_OK) == 0 || errno == ENOTDIR;
+}
+
+// Two things that were handed in may hold files of one name.
+static void copy_in(hand_in *work, const char *path, const char *name)
+{
+    const char *place = name;
+    for (int copy = 2; is_taken(work, place); copy++)
+        place = format("%d/%s", copy, name);
+    if (place != name && may_be_work(name))
+        push_once(&work->problems, format("it has more than one %s", visible_name(name)));
+    copy_file(path, join(work->root, place));
+}
+
 // An archive may hold archives, to a limited depth.
 // NOLINTBEGIN(misc-no-recursion)
 static void take_file(intake *now, const char *path, const char *name);
@@ -110,26 +170,38 @@ static void take_folder(intake *now, const char *folder, const char *name)
     list inner = folders_under(folder), files = files_under(folder);
     for (size_t i = 0; i < inner.count && i < MOST_FILES; i++) // a Makefile may need an empty one
         if (!is_cmake_output(folder, join(inner.items[i], "")) &&
-            !is_unwanted(join(inner.items[i], "x")))
+            !is_unwanted(join(inner.items[i], "x")) &&
+            !is_taken(now->work, join(name, inner.items[i])))
             make_folder(join(now->work->root, join(name, inner.items[i])));
-    for (size_t i = 0; i < files.count; i++)
-        if (!is_cmake_output(folder, files.items[i]))
+    for (size_t i = 0; i < files.count; i++) {
+        if (is_cmake_output(folder, files.items[i]))
+            push(&now->passed_over, join(name, files.items[i]));
+        else
             take_file(now, join(folder, files.items[i]), join(name, files.items[i]));
+    }
+    note_unlisted(now, folder, name);
 }
 
 static void take_archive(intake *now, const char *path, const char *name)
 {
     static int depth;
-    if (depth == DEEPEST_ARCHIVE)
+    if (depth == DEEPEST_ARCHIVE) {
+        push(&now->passed_over, name);
         return;
+    }
     const char *unpacked = format("%s.%d", now->work->root, depth++);
     remove_folder(unpacked);
     // Unpacked, an archive may also hold builds that are then dropped.
     allowance left = {4 * now->left.files, 4 * now->left.bytes, now->left.description, is_unwanted};
-    const char *problem = unpack_archive(path, unpacked, &left, &now->passed_over);
+    unpack_log log = {0};
+    const char *problem = unpack_archive(path, unpacked, &left, &log);
+    push_all(&now->passed_over, log.passed_over);
+    if (log.troubles.count > 0)
+        push(&now->work->problems, log.troubles.items[0]);
+
     const char *folder = join(folder_of(name), stem_of(name));
-    while (access(join(now->work->root, folder), F_OK) == 0)
-        folder = format("%s_", folder);
+    for (int copy = 2; is_taken(now->work, folder); copy++)
+        folder = format("%d/%s", copy, join(folder_of(name), stem_of(name)));
     if (problem)
         push(&now->work->problems,
              format("%s cannot be unpacked: %s", visible_name(name), problem));
@@ -149,11 +221,13 @@ static void take_file(intake *now, const char *path, const char *name)
              format("%s cannot be read: %s", visible_name(name), strerror(errno)));
     } else if (is_archive(path)) {
         take_archive(now, path, name);
-    } else if (!is_compiled(path)) {
+    } else if (is_compiled(path)) {
+        push(&now->passed_over, name);
+    } else {
         now->left.files--;
         now->left.bytes -= status.st_size;
-        if (now->left.files >= 0 && now->left.bytes >= 0 && !is_folder(join(now->work->root, name)))
-            copy_file(path, join(now->work->root, name));
+        if (now->left.files >= 0 && now->left.bytes >= 0)
+            copy_in(now->work, path, name);
     }
 }
 
@@ -193,10 +267,14 @@ static void sort_out(intake *now)
             (has_extension(name, "png jpg jpeg md html") || starts_with(base_name(name), "README")))
             push(&work->documents, visible_name(name));
     }
-    for (size_t i = 0; i < now->passed_over.count; i++)
-        if (has_extension(now->passed_over.items[i], documents) &&
-            base_name(now->passed_over.items[i])[0] != '.')
-            push(&work->documents, visible_name(now->passed_over.items[i]));
+    for (size_t i = 0; i < now->passed_over.count; i++) {
+        const char *name = now->passed_over.items[i];
+        if (has_extension(name, documents) && base_name(name)[0] != '.')
+            push(&work->documents, visible_name(name));
+        if (may_be_work(name) && !is_of_cmake(name))
+            push(&work->left_out, visible_name(name));
+    }
+    work->is_empty = work->files.count + now->passed_over.count == 0;
 }
 
 static bool is_executable(const char *path)
@@ -210,7 +288,7 @@ static bool is_executable(const char *path)
 
 hand_in take_in(list paths, list names, const char *label)
 {
-    hand_in work = {.root = private_path(label)};
+    hand_in work = {.root = private_path(label), .is_in_pieces = paths.count > 1};
     remove_folder(work.root);
     make_folder(work.root);
     if (paths.count == 1 && is_executable(paths.items[0])) {
@@ -221,12 +299,11 @@ hand_in take_in(list paths, list names, const char *label)
     const char *limit = format("%d files and %d MiB", MOST_FILES, MOST_MIB);
     intake now = {&work, {MOST_FILES, MOST_MIB << 20, limit, NULL}, {0}};
     for (size_t i = 0; i < paths.count; i++) {
-        if (!is_folder(paths.items[i]))
-            take_file(&now, paths.items[i], names.items[i]);
-        else if (access(paths.items[i], R_OK | X_OK) == 0)
+        if (is_folder(paths.items[i]))
             take_folder(&now, paths.items[i], names.items[i]);
         else
-            push(&work.problems, format("it cannot be read: %s", strerror(errno)));
+            take_file(&now, paths.items[i],
+                      *names.items[i] ? names.items[i] : base_name(paths.items[i]));
     }
     if (now.left.files < 0 || now.left.bytes < 0)
         push(&work.problems, format("it is too large: the limit is %s", limit));

@@ -12,6 +12,8 @@ typedef struct {
     list documents;         // reports and screenshots, for a person to read
     list adaptations;
     list problems; // why some of it, or all, could not be taken in
+    list left_out; // the sources and archives that were passed over, such as hidden ones
+    bool is_empty, is_in_pieces; // nothing was handed in; several things were
 } hand_in;
 
 // Each path is a file, a folder or an archive, and takes the name at the same place in `names`. A
@@ -22,6 +24,9 @@ bool is_c_source(const char *name);
 bool is_cpp_source(const char *name);
 bool is_host_source(const char *name); // either of those
 bool is_header(const char *name);
+
+// Whether it has the name of a source, a kernel or an archive.
+bool may_be_work(const char *name);
 
 // Whether the file is a compiled program, object or library, for any system.
 bool is_compiled(const char *path);

@@ -79,6 +79,127 @@ write_small_class() {
     [[ ${lines[3]} == '"Zoë Ng",2,2,2,5,"","21",,"",'* ]]
 }
 
+# write_doubler FILE [FACTOR]: a program for write_task, which is right if the factor is 2.
+write_doubler() {
+    mkdir -p "$(dirname "$1")"
+    echo "#include <stdio.h>
+          int main(void) { int n; return scanf(\"%d\", &n) != 1 || printf(\"%d\", ${2-2} * n) < 0; }" >"$1"
+}
+
+@test "names that only look like Canvas's are not one student" {
+    needs zip
+    write_task
+    write_doubler right/main.c
+    write_doubler wrong/main.c 3
+    mkdir class
+    zip -qj class/lab_376_5551_first.zip right/main.c
+    zip -qj class/lab_376_5552_second.zip wrong/main.c
+    grade_class 1 class --cases cases double
+    [ "${lines[1]}" = '"lab_376_5551_first.zip",3,3,3,5,"","",,"its name may also mean lab with the id 376",""' ]
+    [[ ${lines[2]} == '"lab_376_5552_second.zip",0,3,'* ]]
+
+    write_doubler class/doe_12_901_main.c
+    grade_class 0 class --cases cases double
+    [ "${lines[1]}" = '"doe",3,3,3,5,"","12",no,"",""' ]
+    [[ ${lines[2]} == '"lab",3,3,'*'first/main.c was marked, but second/main.c was handed in too'* ]]
+}
+
+@test "a Canvas name with two readings gets the likelier, and a flag" {
+    mkdir class
+    cp "$ROOT/kernels/task1a.cl" class/team_1_4002_9002_task1a.cl
+    cp "$ROOT/kernels/task1a.cl" class/doe_4003_9003_20241234_task1a.cl
+    cp "$ROOT/kernels/task1a.cl" class/ng_14_9004_20241235_task1a.cl
+    touch class/ng_14_9005_notes.txt
+    grade_class 0 class task1a
+    [[ ${lines[1]} == '"doe",2,2,2,5,"","4003",no,"its name may also mean doe_4003 with the id 9003'* ]]
+    [[ ${lines[2]} == '"ng",2,2,2,5,"","14",no,"its name may also mean ng_14 with the id 9004'* ]]
+    [[ ${lines[3]} == '"team_1",2,2,2,5,"","4002",no,"its name may also mean team with the id 1'* ]]
+}
+
+@test "a file that was handed in twice is flagged, and a program finds the later one" {
+    write_task
+    write_doubler class/ada_11_901_main.c
+    write_doubler class/ada_11_902_main-1.c 3
+    write_doubler class/bob_12_903_main.c FACTOR
+    sed -i '1i #include "factor.h"' class/bob_12_903_main.c
+    echo '#define FACTOR 3' >class/bob_12_999_factor.h
+    echo '#define FACTOR 2' >class/bob_12_1000_factor-1.h
+    write_doubler class/eve_13_904_main-1.c
+    touch class/eve_13_905_shot-1.png class/eve_13_906_shot-2.png
+    grade_class 0 class --cases cases double
+    [[ ${lines[1]} == '"ada",'*'"main.c was handed in more than once'* ]]
+    [ "${lines[2]}" = '"bob",3,3,3,5,"","12",no,"factor.h was handed in more than once",""' ]
+    [[ ${lines[3]} == '"eve",3,3,3,5,"","13",no,"",'* ]]
+}
+
+@test "work that the grader passes over is flagged" {
+    write_task
+    write_doubler main.c
+    write_doubler class/hidden/.work/main.c
+    write_doubler class/right/main.c
+    write_doubler class/right/.history/main.c 3
+    mkdir class/{link,windows,.git}
+    ln -s "$PWD/main.c" class/link
+    touch class/windows/work.exe class/{.DS_Store,.git/HEAD}
+    tar -cf class/packed.tar -C class/hidden .
+    tar -cf 4.tar main.c && tar -cf 3.tar 4.tar && tar -cf 2.tar 3.tar && tar -cf class/deep.tar 2.tar
+    grade_class 1 class --cases cases double
+    [[ ${lines[1]} == '"deep.tar",0,'*'/4.tar was left out'* ]]
+    [[ ${lines[2]} == '"hidden",0,'*'.work/main.c was left out'* ]]
+    [[ ${lines[3]} == '"link",0,'*'main.c was left out'* ]]
+    [[ ${lines[4]} == '"packed.tar",0,'*'.work/main.c was left out'* ]]
+    [ "${lines[5]}" = '"right",3,3,3,5,"","",,"",""' ]
+    [[ ${lines[6]} == '"windows",0,'*'look through them'* ]]
+    [ "${#lines[@]}" -eq 7 ]
+}
+
+@test "an entry that can't be unpacked as it is flags its own student, and stops nobody" {
+    write_task
+    write_doubler class/ada_11_901_main.c
+    write_doubler class/bob_12_902_LONG.c
+    write_doubler class/bob_12_903_LONG.h
+    write_doubler class/cy/main.c
+    ln -s ada_11_901_main.c class/dee.c
+    tar -cf class.tar --sort=name --transform "s/LONG/$(printf 'я%.0s' {1..150})/" class
+    tar -rf class.tar class/cy/main.c
+    grade_class 1 class.tar --cases cases --feedback reports double
+    [ "${lines[1]}" = '"ada",3,3,3,5,"","11",no,"",""' ]
+    [[ ${lines[2]} == '"bob",3,3,'*'had a name of over 255 bytes'* ]]
+    [[ ${lines[3]} == '"cy",3,3,'*'is in the archive twice'* ]]
+    [[ ${lines[4]} == '"dee.c",0,3,'*'is a link'* ]]
+}
+
+@test "a whole class in one row is flagged" {
+    write_task
+    write_doubler class/task1_ada/main.c
+    write_doubler class/task1_bob/main.c 3
+    tar -cf class.tar class
+    grade_class 0 class.tar --cases cases double
+    contains "${lines[1]}" 'see whether it holds the whole class'
+
+    write_doubler sections/a/ada_11_901_main.c
+    write_doubler sections/a/bob_12_902_main.c 3
+    write_doubler sections/b/eve_13_903_main.c
+    grade_class 0 sections --cases cases double
+    contains "${lines[1]}" 'the work of several students'
+}
+
+@test "each student gets a report of their own, or the grading does not start" {
+    write_task
+    write_doubler class/ada_1/main.c 3
+    write_doubler class/ada_1_901_main.c
+    grade_class 1 class --cases cases --feedback reports double
+    grep -x 'Total: 0 / 3' reports/ada_1.txt
+    grep -x 'Total: 3 / 3' 'reports/ada_1 (2).txt'
+
+    mkdir -p taken/ada_1.txt
+    for folder in /proc taken; do # not even root can write in the first
+        run --separate-stderr -2 oclab-grade --cases cases --batch class --feedback "$folder" double
+        contains "$stderr" 'cannot write'
+        [ -z "$output" ]
+    done
+}
+
 @test "a person's marks are merged, however the spreadsheet saved them" {
     write_small_class
     grade_class 1 class --cases cases double
