@@ -47,9 +47,12 @@ add_bats_tests(ideas inspect oclab-inspect)
 
 if(TARGET course)
   add_unit_test(compare grader)
+  add_unit_test(roster grader grader/class/download.c grader/class/names.c
+                grader/class/online_text.c grader/class/roster.c)
 endif()
 if(TARGET unit_compare)
   target_link_libraries(unit_compare PRIVATE course)
+  target_link_libraries(unit_roster PRIVATE course)
 endif()
 foreach(suite grader class isolation)
   add_bats_tests(${suite} grader oclab-grade)
