@@ -21,9 +21,11 @@ typedef struct {
     bool is_typed;
 } reading;
 
+enum { MOST_READINGS = 2 };
+
 // Canvas's team_1_4002_9002_a.cl is a.cl from team_1, or 9002_a.cl from team.
 typedef struct {
-    reading of[2]; // the likelier first
+    reading of[MOST_READINGS]; // the likelier first
     size_t count;
 } readings;
 

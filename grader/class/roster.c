@@ -36,7 +36,7 @@ static size_t support_for(const reading *one, uploads all)
 {
     list file_ids = {0};
     for (const upload *next = all.items; next < all.items + all.count; next++)
-        for (size_t i = 0; i < next->possible.count; i++)
+        for (size_t i = 0; i < MOST_READINGS && i < next->possible.count; i++)
             if (has_same_owner(one, &next->possible.of[i]))
                 push_once(&file_ids, next->possible.of[i].file_id);
     return file_ids.count;
@@ -45,11 +45,11 @@ static size_t support_for(const reading *one, uploads all)
 static void choose_reading(upload *one, uploads all)
 {
     const reading *of = one->possible.of;
-    bool has_two = one->possible.count == 2;
-    bool is_second = has_two && support_for(&of[1], all) > support_for(&of[0], all);
+    if (one->possible.count == 1)
+        return;
+    bool is_second = support_for(&of[1], all) > support_for(&of[0], all);
     one->chosen = of[is_second];
-    if (has_two)
-        one->doubt = format("its name may also mean %s", describe(&of[!is_second]));
+    one->doubt = format("its name may also mean %s", describe(&of[!is_second]));
 }
 
 // lab_376_5551_first.zip and lab_376_5552_second.zip only look like Canvas's. In a real download,
@@ -159,8 +159,11 @@ static int latest_first(const void *first, const void *second)
 student **enrol_students(class_work *class, list paths)
 {
     uploads all = {keep(oclab_allocate(paths.count, sizeof(upload))), paths.count};
-    for (size_t i = 0; i < all.count; i++)
-        all.items[i] = (upload){.path = paths.items[i], .possible = read_name(paths.items[i])};
+    for (size_t i = 0; i < all.count; i++) {
+        readings possible = read_name(paths.items[i]);
+        all.items[i] =
+            (upload){.path = paths.items[i], .possible = possible, .chosen = *possible.of};
+    }
     for (size_t i = 0; i < all.count; i++)
         choose_reading(&all.items[i], all);
     question_canvas_names(all);

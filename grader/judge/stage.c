@@ -142,12 +142,24 @@ static list preloading(variation how)
     return LIST("sh", "-c", script, tools_path(""), how.is_simulated ? find_simulator() : "");
 }
 
+// The folder for temporary files lasts from run to run, for the sake of the driver's cache. A
+// program could keep a hidden case there, and print it in one that the student sees.
+static void forget_hidden_case(submission *work, const test_case *next)
+{
+    if (work->has_seen_hidden_case && !next->is_hidden) {
+        remove_folder(join(work->home, "temp"));
+        make_folder(join(work->home, "temp"));
+    }
+    work->has_seen_hidden_case = next->is_hidden;
+}
+
 static attempt run_once(const trial *now, variation how)
 {
     const submission *work = now->work;
     const test_case *current = now->current;
     attempt tried = {.folder = join(work->home, "run")};
     const char *notes = join(work->home, "temp/notes");
+    forget_hidden_case(now->work, current);
     remove_folder(notes);
 
     command what = {.folder = tried.folder, .guest = visit_for(work, "run")};

@@ -42,10 +42,9 @@ static bool works(isolation_kind kind, bool as_other_user)
 // Another user is kept out by nothing but the files' own permissions.
 static void require_closed_secrets(const char *why)
 {
-    list argv = LIST("sh", "-c",
-                     "for path; do if [ -r \"$path\" ] || [ -x \"$path\" ]; then "
-                     "printf '%s\\n' \"$path\"; fi; done",
-                     "sh");
+    const char *script = "for path; do if [ -r \"$path\" ] || [ -x \"$path\" ]; then printf "
+                         "'%s\\n' \"$path\"; fi; done";
+    list argv = LIST("sh", "-c", script, "sh");
     push_all(&argv, seen.secrets);
     outcome result = run_trial(argv);
     if (result.status != 0)

@@ -214,15 +214,13 @@ static void take_archive(intake *now, const char *path, const char *name)
 static void take_file(intake *now, const char *path, const char *name)
 {
     struct stat status;
-    if (is_unwanted(name) || now->left.files < 0 || now->left.bytes < 0) {
+    if (is_unwanted(name) || is_compiled(path) || now->left.files < 0 || now->left.bytes < 0) {
         push(&now->passed_over, name);
     } else if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
         push(&now->work->problems,
              format("%s cannot be read: %s", visible_name(name), strerror(errno)));
     } else if (is_archive(path)) {
         take_archive(now, path, name);
-    } else if (is_compiled(path)) {
-        push(&now->passed_over, name);
     } else {
         now->left.files--;
         now->left.bytes -= status.st_size;

@@ -66,6 +66,14 @@ void supply_task(task *assignment, const char *folder)
         oclab_fail("students get all of %s, but the reference or the cases are in it\n"
                    "hint: put what is supplied in a folder of its own",
                    oclab_quote(folder).text);
+    list names = files_under(folder);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = join(folder, names.items[i]), *text = read_start(path, 1 << 20).data;
+        if (text && has_match("^[ \t]*(//|#|@) *BEGIN SOLUTION", text))
+            oclab_fail("students get all of %s, but it has a part marked BEGIN SOLUTION\n"
+                       "hint: move it into the reference",
+                       oclab_quote(path).text);
+    }
     push(&assignment->supplies, folder);
 }
 

@@ -246,6 +246,18 @@ END
     [ "$(grep -A2 '^FAIL' reports/=1+1.txt)" = $'FAIL drawn\n     This case is hidden.\npass two' ]
 }
 
+@test "a program cannot carry a hidden case's input into a case that the student sees" {
+    write_task
+    mkdir class
+    # shellcheck disable=SC2016 # the submission expands it
+    write_script class/eve 'sed "s/^/input /" >>"$TMPDIR/seen"; xargs <"$TMPDIR/seen"'
+    grade_class 1 class --cases cases --feedback reports double
+    grep -E 'input [0-9]+ input 2' reports/eve.txt
+    echo '{"hidden": true}' >cases/double/drawn/case.json
+    grade_class 1 class --cases cases --feedback reports double
+    grep -F '"input 2\n"' reports/eve.txt
+}
+
 @test "the grader's own failure leaves one row empty, and stops nobody else" {
     write_task
     mkdir -p class/{ada,bob,eve} bin

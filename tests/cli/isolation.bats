@@ -271,9 +271,14 @@ kill -0 \$PPID"
     contains "$(oclab-grade --cases cases --jobs 1 --batch class count)" '"eve",0,2,'
 }
 
-@test "the task's supplies cannot give away its cases" {
+@test "the task's supplies cannot give away its cases or its solution" {
     write_task
     fails 2 'the reference or the cases are in it' oclab-grade --cases cases --supply . double cases/double/reference
+    mkdir helpers
+    printf '// BEGIN SOLUTION\nint twice(int n) { return 2 * n; }\n// END SOLUTION\n' >helpers/twice.c
+    cp -r cases other
+    sed -i 's|^{|{"supplies": "../../helpers", |' other/double/task.json
+    fails 1 'has a part marked BEGIN SOLUTION' oclab-starter --cases other double kit
     sed -i 's/^{/{"supplies": ".", /' cases/double/task.json
     fails 2 'the reference or the cases are in it' oclab-grade --cases cases double cases/double/reference
 }
