@@ -29,3 +29,9 @@ long syscall(long number, ...)
     errno = ENOSYS;
     return -1;
 }
+
+// It is for the grader alone, and not for the compilers that the grader starts.
+__attribute__((constructor)) static void spare_children(void)
+{
+    unsetenv("LD_PRELOAD");
+}
