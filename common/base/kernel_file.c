@@ -3,6 +3,7 @@
 #include "path.h"
 #include <inttypes.h>
 #include <oclab/memory.h>
+#include <oclab/output.h>
 #include <oclab/text.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -70,23 +71,54 @@ static void add_headers_of(header_list *headers, const char *text, const char *i
     }
 }
 
-// FNV-1a, over the text of every header. The list grows as we walk along it.
-static uint64_t hash_headers(const char *text, const char *path)
+// The list grows as we walk along it.
+static header_list all_headers_of(const char *text, const char *path)
 {
     header_list headers = {0};
     add_headers_of(&headers, text, path);
+    for (size_t i = 0; i < headers.count; i++) {
+        char *header = oclab_text_load(headers.paths[i], HEADER_LIMIT);
+        add_headers_of(&headers, header, headers.paths[i]);
+        free(header);
+    }
+    return headers;
+}
+
+static void free_headers(header_list headers)
+{
+    for (size_t i = 0; i < headers.count; i++)
+        free(headers.paths[i]);
+    free(headers.paths);
+}
+
+// FNV-1a, over the text of every header.
+static uint64_t hash_headers(const char *text, const char *path)
+{
+    header_list headers = all_headers_of(text, path);
     uint64_t hash = 0xCBF29CE484222325;
     for (size_t i = 0; i < headers.count; i++) {
         char *header = oclab_text_load(headers.paths[i], HEADER_LIMIT);
         for (const char *next = header; *next; next++)
             hash = (hash ^ (unsigned char)*next) * 0x100000001B3;
-        add_headers_of(&headers, header, headers.paths[i]);
         free(header);
     }
-    for (size_t i = 0; i < headers.count; i++)
-        free(headers.paths[i]);
-    free(headers.paths);
+    free_headers(headers);
     return hash;
+}
+
+bool oclab_kernel_uses_file(const char *path, const char *file)
+{
+    bool is_used = oclab_same_file(path, file);
+    struct stat kernel;
+    if (is_used || stat(path, &kernel) != 0 || !S_ISREG(kernel.st_mode)) // a pipe is read only once
+        return is_used;
+    char *text = oclab_text_load(path, HEADER_LIMIT);
+    header_list headers = all_headers_of(text, path);
+    for (size_t i = 0; i < headers.count; i++)
+        is_used |= oclab_same_file(headers.paths[i], file);
+    free_headers(headers);
+    free(text);
+    return is_used;
 }
 
 char *oclab_pin_includes(const char *text, const char *path)

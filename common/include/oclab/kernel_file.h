@@ -5,12 +5,17 @@
 #define OCLAB_KERNEL_FILE_H
 
 #include <oclab/linkage.h>
+#include <stdbool.h>
 
 OCLAB_BEGIN_C
 
 // The text of the kernel file `path` as a new string, in which each #include of a header beside
 // that file gives the header's whole path. Every line keeps its number.
 __attribute__((returns_nonnull)) char *oclab_pin_includes(const char *text, const char *path);
+
+// Whether writing to `file` would damage the kernel file `path`, or a header beside it that it
+// includes.
+bool oclab_kernel_uses_file(const char *path, const char *file);
 
 OCLAB_END_C
 
