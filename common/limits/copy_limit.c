@@ -41,7 +41,7 @@ static const copy_shape shapes[] = {
 
 static bool stores_stream(oclab_runtime *cl, const oclab_source *source)
 {
-    cl_kernel kernel = oclab_kernel(cl, source, "stores_stream");
+    cl_kernel kernel = probe_kernel(cl, source, "stores_stream");
     cl_mem buffer = resident(cl, sizeof(cl_int), NULL);
     OCLAB_CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
     time_launch(cl, kernel, 1, 1);
@@ -70,7 +70,7 @@ static int add_kernels(oclab_runtime *cl, const copy_build *build, const contest
             continue;
 
         contestant way = *job;
-        way.kernel = oclab_kernel(cl, &source, shape->kernel);
+        way.kernel = probe_kernel(cl, &source, shape->kernel);
         way.work_items = job->bytes_read / item_bytes;
         way.per_group = oclab_group_size(cl, way.kernel, shape->per_group);
         OCLAB_CHECK(clSetKernelArg(way.kernel, 0, sizeof way.input, &way.input));

@@ -16,7 +16,7 @@ double fastest_arithmetic(oclab_runtime *cl)
                      ROUNDS); // a precision of 0 prints no digit for 0
     oclab_source source = flop_limit_cl;
     source.options = options;
-    cl_kernel kernel = oclab_kernel(cl, &source, "multiply_add");
+    cl_kernel kernel = probe_kernel(cl, &source, "multiply_add");
 
     cl_mem sums = resident(cl, work_items * lanes * sizeof(cl_float), NULL);
     OCLAB_CHECK(clSetKernelArg(kernel, 0, sizeof sums, &sums));

@@ -2,6 +2,11 @@
 
 enum { MIB = 1 << 20 };
 
+cl_kernel probe_kernel(oclab_runtime *cl, const oclab_source *source, const char *name)
+{
+    return oclab_kernel_from(cl, source, 1, name);
+}
+
 cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents)
 {
     cl_int status;
@@ -15,11 +20,13 @@ cl_mem resident(const oclab_runtime *cl, size_t size, const void *contents)
 
 size_t probe_size(const oclab_runtime *cl, double bytes)
 {
-    cl_ulong largest_buffer;
+    cl_ulong largest_buffer, memory;
     OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer,
                                 &largest_buffer, NULL));
+    OCLAB_CHECK(
+        clGetDeviceInfo(cl->device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL));
     size_t most = cl->is_cpu ? 256 * MIB : 1024 * MIB;
-    while (most > largest_buffer)
+    while (most > largest_buffer || most > memory / 4)
         most /= 2;
     return bytes < (double)most ? oclab_round_up((size_t)bytes + (bytes < 1), MIB) : most;
 }

@@ -36,7 +36,7 @@ static contestant prepare(oclab_runtime *cl, const read_way *shape, cl_mem input
 {
     oclab_source source = read_limit_cl;
     source.options = shape->options;
-    contestant way = {.kernel = oclab_kernel(cl, &source, shape->kernel),
+    contestant way = {.kernel = probe_kernel(cl, &source, shape->kernel),
                       .work_items = size / (shape->per_item * shape->lanes * sizeof(cl_uint)),
                       .per_group = shape->per_group,
                       .bytes_read = size};

@@ -2,8 +2,10 @@
 // them, so a program can also make its own settings and have no options at all.
 #include "private.h"
 
+#include <limits.h>
+
 static oclab_settings given;
-static const char *list_form;
+static const char *list_form, *timeout;
 const char *oclab_given_variant;
 
 static void list_devices(void)
@@ -11,6 +13,12 @@ static void list_devices(void)
     const char *const forms[] = {"short", "long", NULL};
     oclab_print_devices(stdout, oclab_choose("--list-devices", list_form, forms) == 1);
     exit(EXIT_SUCCESS);
+}
+
+static void read_timeout(void)
+{
+    int seconds = (int)oclab_integer("the timeout", timeout, 0, INT_MAX);
+    given.timeout = seconds > 0 ? seconds : OCLAB_NO_TIMEOUT;
 }
 
 const oclab_option oclab_opencl_options[] = {
@@ -22,6 +30,10 @@ const oclab_option oclab_opencl_options[] = {
      .value = &given.device},
     {"kernel", "FILE", "build FILE instead of the embedded kernel source",
      .value = &given.kernel_file},
+    {"timeout", "SECONDS",
+     "stop a launch after so long, or never for 0 (default: 20 for a kernel from a file, or 60 in "
+     "a simulator)",
+     .value = &timeout, .action = read_timeout},
     {"profile", NULL, "print the device and its build, transfer and kernel times on stderr",
      .flag = &given.profile},
     {0},

@@ -69,6 +69,13 @@ char *oclab_group_fault(cl_device_id device, cl_kernel kernel, cl_uint dimension
 
 const char *oclab_last_group_fault(void); // of this thread's last launch, or NULL
 
+// ---- time_limit.c
+
+void oclab_time_limit_start(const oclab_runtime *cl); // if its settings ask for one
+void oclab_time_limit_stop(const oclab_runtime *cl);
+bool oclab_has_time_limit(cl_command_queue queue);
+void oclab_time_limit_watch(cl_command_queue queue, cl_event launch);
+
 // ---- hint.c
 
 void oclab_hint_about(cl_device_id device); // lets a hint quote that device's limits

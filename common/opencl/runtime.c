@@ -30,6 +30,7 @@ oclab_runtime oclab_open_with(oclab_settings settings)
 
     if (settings.profile)
         oclab_profile_start(&cl);
+    oclab_time_limit_start(&cl);
     cl.state->open_seconds = oclab_since(start);
     return cl;
 }
@@ -61,6 +62,7 @@ cl_command_queue oclab_queue(const oclab_runtime *cl)
 void oclab_close(oclab_runtime *cl)
 {
     OCLAB_CHECK(clFinish(cl->queue));
+    oclab_time_limit_stop(cl);
     if (cl->state->profiler)
         oclab_profile_finish(cl);
 

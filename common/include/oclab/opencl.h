@@ -5,6 +5,7 @@
 #include <oclab/base.h>
 #include <oclab/opencl/check.h>
 #include <oclab/opencl/cipher.h>
+#include <oclab/opencl/guard.h>
 #include <oclab/opencl/kernel.h>
 #include <oclab/opencl/options.h>
 #include <oclab/opencl/profile.h>

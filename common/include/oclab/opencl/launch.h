@@ -1,6 +1,6 @@
 // OpenCL's error codes don't say which size was wrong, and its events don't say which kernel ran.
 // So clEnqueueNDRangeKernel() passes through the function below, which makes the real call with the
-// same arguments, and takes notes for OCLAB_CHECK's hint and for the --profile report.
+// same arguments, and takes notes for OCLAB_CHECK's hint, the --profile report and the time limit.
 #ifndef OCLAB_OPENCL_LAUNCH_H
 #define OCLAB_OPENCL_LAUNCH_H
 

@@ -18,9 +18,16 @@ typedef struct {
     bool profile;            // oclab_close() prints where the time went
     oclab_tuning tuning;     // lets one kind of device run the code meant for another
     bool without_doubles;    // acts as if the device had none
+
+    // The program fails if a launch takes more seconds than this. The default is OCLAB_NO_TIMEOUT,
+    // but with a kernel_file it is 20, or 60 in a simulator. Only one runtime is watched at a time:
+    // the last that was opened with a limit.
+    int timeout;
 } oclab_settings;
 
-// --list-devices, --device, --kernel and --profile.
+enum { OCLAB_NO_TIMEOUT = -1 };
+
+// --list-devices, --device, --kernel, --timeout and --profile.
 extern const oclab_option oclab_opencl_options[];
 
 // --variant, for a program that has a plain and a tuned kernel.
