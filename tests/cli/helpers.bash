@@ -42,6 +42,10 @@ needs_pocl() {
     [[ $(task1a --list-devices) == "0: "*"Portable Computing Language)" ]] || skip "needs PoCL alone"
 }
 
+needs_own_mounts() {
+    unshare -rm mount -t tmpfs none "$PWD" 2>/dev/null || skip "needs a mount namespace of its own"
+}
+
 hide_drivers() {
     export OCL_ICD_VENDORS=$PWD
 }
