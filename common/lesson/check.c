@@ -87,6 +87,8 @@ bool lesson_matches(const lesson_problem *problem, const lesson_trial *trial)
 
 bool lesson_is_right(const lesson_problem *problem, const lesson_trial *trial)
 {
+    if (trial->went_out_of_bounds) // which has been said, and may be why the output is wrong
+        return false;
     if (lesson_matches(problem, trial))
         return true;
     if (trial->output_count != problem->expected_count)

@@ -20,9 +20,28 @@ static lesson_trial climb_rung(lesson_ladder *ladder, const lesson_step *step, v
     }
     oclab_progress_stop();
 
-    if (problem->course->work((double[]){2, 2, 2}).outputs == 1)
+    if (lesson_gives_one_number(problem->course))
         rung->result = lesson_show_element(problem->course->output_type, output, 0);
     return trial;
+}
+
+// Returns whether the device can't run the step, which then gets a rung that says why.
+static bool skip_rung(lesson_ladder *ladder, const lesson_step *step)
+{
+    const lesson_place *place = &ladder->place;
+    char *obstacle = place->device ? place->find_obstacle(place->device, step) : NULL;
+    if (obstacle)
+        ladder->rungs[ladder->rung_count++] = (lesson_rung){step, .obstacle = obstacle};
+    return obstacle;
+}
+
+static void require_a_climbed_rung(const lesson_ladder *ladder)
+{
+    for (size_t i = 0; i < ladder->rung_count; i++)
+        if (!ladder->rungs[i].obstacle)
+            return;
+    oclab_fail("%s cannot run %s: %s", ladder->place.name,
+               ladder->asked.step ? "that step" : "any step", ladder->rungs[0].obstacle);
 }
 
 lesson_ladder lesson_climb(const lesson *course, lesson_request asked, lesson_place place)
@@ -44,6 +63,8 @@ lesson_ladder lesson_climb(const lesson *course, lesson_request asked, lesson_pl
     for (const lesson_step *step = course->steps; step->name; step++) {
         if (asked.step && strcmp(asked.step, step->name) != 0)
             continue;
+        if (skip_rung(&ladder, step))
+            continue;
         bytes =
             climb_rung(&ladder, step, output).output_count * lesson_type_size(course->output_type);
     }
@@ -51,6 +72,7 @@ lesson_ladder lesson_climb(const lesson *course, lesson_request asked, lesson_pl
         oclab_output_write(result_file, output,
                            bytes < job->output_bytes ? bytes : job->output_bytes);
     free(output);
+    require_a_climbed_rung(&ladder);
     return ladder;
 }
 
@@ -75,7 +97,8 @@ int lesson_conclude(lesson_ladder *ladder, lesson_roof roof)
 
     bool all_right = true;
     for (size_t i = 0; i < ladder->rung_count; i++) {
-        all_right &= ladder->rungs[i].is_right;
+        all_right &= ladder->rungs[i].is_right || ladder->rungs[i].obstacle;
+        free(ladder->rungs[i].obstacle);
         free(ladder->rungs[i].result);
     }
     free(ladder->rungs);

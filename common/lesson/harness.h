@@ -17,6 +17,7 @@ lesson_request lesson_parse(const lesson *course, const oclab_option *more, int 
 
 // Fails if one of the files to be written is `path`, which `option` named.
 void lesson_protect(const char *path, const char *option);
+void lesson_protect_kernel(const char *path); // and its headers
 
 size_t lesson_step_count(const lesson *course);
 
@@ -38,11 +39,22 @@ typedef struct lesson_place {
     // The step to run in this one's place.
     const lesson_step *(*choose)(struct lesson_device *device, const lesson_step *step);
 
+    // Why the device can't run that, as a new string. NULL if it can.
+    char *(*find_obstacle)(struct lesson_device *device, const lesson_step *step);
+
+    // Releases a trial's buffers. Returns false, and says where, if `step` wrote outside one.
+    bool (*check_buffers)(struct lesson_device *device, const lesson_step *step);
+
     // Rounds are enqueued before they run, so only the device can time them. The first of these
     // follows each round, and the second gives all their times, after the last.
     void (*end_round)(struct lesson_device *device);
     void (*collect_times)(struct lesson_device *device, double seconds[]);
 } lesson_place;
+
+// ---- room.c
+
+// The bytes of memory that this process can still have.
+double lesson_host_room(void);
 
 // ---- job.c: the input, and the right answer
 
@@ -57,6 +69,7 @@ typedef struct {
 } lesson_problem;
 
 size_t lesson_type_size(lesson_type type);
+bool lesson_gives_one_number(const lesson *course);
 lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
                            const lesson_place *place);
 
@@ -66,6 +79,7 @@ lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
 enum { LESSON_UNWRITTEN = 0xFF };
 
 // Whether the output is right. If it is not, the second also says on stderr what is wrong.
+// The second is false too for a step that went out of bounds.
 bool lesson_matches(const lesson_problem *problem, const lesson_trial *trial);
 bool lesson_is_right(const lesson_problem *problem, const lesson_trial *trial);
 
@@ -84,6 +98,7 @@ lesson_trial lesson_try(const lesson_problem *problem, const lesson_place *place
 
 typedef struct {
     const lesson_step *step;
+    char *obstacle; // why it was skipped, or NULL
     bool is_right;
     double seconds; // 0 if it was not timed
     char *result;   // the output, if that is one number. Otherwise NULL

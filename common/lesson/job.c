@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <math.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lessons' files are little-endian");
 
@@ -17,12 +16,24 @@ size_t lesson_type_size(lesson_type type)
     return sizes[type];
 }
 
+bool lesson_gives_one_number(const lesson *course)
+{
+    return course->work((double[]){2, 2, 2}).outputs == 1;
+}
+
 static int count_sides(const char *size)
 {
     int count = 1;
     for (; *size; size++)
         count += *size == 'x' || *size == 'X';
     return count;
+}
+
+static void write_size(lesson_problem *problem)
+{
+    const size_t *sides = problem->job.sides;
+    for (int i = 0, used = 0; i < 3 && sides[i] > 0; i++)
+        used += sprintf(problem->size + used, "%s%zu", i > 0 ? "x" : "", sides[i]);
 }
 
 static void parse_size(lesson_problem *problem, const char *size)
@@ -32,17 +43,43 @@ static void parse_size(lesson_problem *problem, const char *size)
         oclab_fail_usage("--size must have the form %s, such as %s, not %s", form,
                          problem->course->small_size, oclab_quote(size).text);
     char *copy = oclab_format("%s", size), *rest = copy;
-    for (int i = 0, used = 0; rest; i++) {
-        long long side = oclab_integer("--size", strsep(&rest, "xX"), 1, longest_side);
-        problem->job.sides[i] = (size_t)side;
-        used += sprintf(problem->size + used, "%s%lld", i > 0 ? "x" : "", side);
-    }
+    for (int i = 0; rest; i++)
+        problem->job.sides[i] =
+            (size_t)oclab_integer("--size", strsep(&rest, "xX"), 1, longest_side);
     free(copy);
+    write_size(problem);
 }
 
+// As it was before the input was read, since the job's needs include that.
 static double host_memory(void)
 {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    static double room;
+    if (room == 0)
+        room = lesson_host_room();
+    return room;
+}
+
+// What a job takes. All but `work` is in bytes.
+typedef struct {
+    lesson_work work;
+    double input, output;
+    double largest_buffer, on_device, on_host;
+} footprint;
+
+static footprint footprint_of(const lesson_problem *problem, const lesson_place *place)
+{
+    const lesson *course = problem->course;
+    const size_t *sides = problem->job.sides;
+    lesson_work work =
+        course->work((double[]){(double)sides[0], (double)sides[1], (double)sides[2]});
+    double input = work.inputs * (double)lesson_type_size(course->input_type);
+    double output = work.outputs * (double)lesson_type_size(course->output_type);
+    double scratch = work.scratch * (double)lesson_type_size(course->output_type);
+
+    // The host has the expected output as well. A device has copies, but threads need none.
+    double of_step = place->device ? input + output + scratch : scratch;
+    double on_host = input + 2 * output + (place->shares_host_memory ? of_step : 0);
+    return (footprint){work, input, output, fmax(input, output), of_step, on_host};
 }
 
 static void require_room(const char *size, double needed, const char *what, double room,
@@ -56,27 +93,18 @@ static void require_room(const char *size, double needed, const char *what, doub
 // Fills in all that follows from the size, once it is known to fit.
 static void measure_job(lesson_problem *problem, const lesson_place *place)
 {
-    const lesson *course = problem->course;
-    const size_t *sides = problem->job.sides;
-    lesson_work work =
-        course->work((double[]){(double)sides[0], (double)sides[1], (double)sides[2]});
-    double input = work.inputs * (double)lesson_type_size(course->input_type);
-    double output = work.outputs * (double)lesson_type_size(course->output_type);
-
+    footprint needs = footprint_of(problem, place);
     if (place->device) {
-        require_room(problem->size, fmax(input, output), "in one buffer", place->largest_buffer,
+        require_room(problem->size, needs.largest_buffer, "in one buffer", place->largest_buffer,
                      place->name);
-        require_room(problem->size, input + output, "in all", place->memory, place->name);
+        require_room(problem->size, needs.on_device, "in all", place->memory, place->name);
     }
-    // The host has the expected output as well, and a step on a CPU has buffers of its own.
-    double copies = place->shares_host_memory ? input + output : 0;
-    require_room(problem->size, input + 2 * output + copies, "in all", host_memory(),
-                 "this computer");
+    require_room(problem->size, needs.on_host, "in all", host_memory(), "this computer");
 
-    problem->job.input_bytes = (size_t)input;
-    problem->job.output_bytes = (size_t)output;
-    problem->most_outputs = (size_t)work.outputs;
-    problem->operations = work.operations;
+    problem->job.input_bytes = (size_t)needs.input;
+    problem->job.output_bytes = (size_t)needs.output;
+    problem->most_outputs = (size_t)needs.work.outputs;
+    problem->operations = needs.work.operations;
 }
 
 // Floats are spread evenly from -1 to 1. Other elements take any value.
@@ -161,6 +189,24 @@ static const char *chosen_size(const lesson *course, const lesson_request *asked
     return is_gpu ? course->gpu_size : course->cpu_size;
 }
 
+// Halves the longest side until the job leaves half of each memory to the screen and other
+// programs.
+static void shrink_to_fit(lesson_problem *problem, const lesson_place *place)
+{
+    size_t *sides = problem->job.sides;
+    for (;;) {
+        footprint needs = footprint_of(problem, place);
+        bool fits_device = !place->device || (needs.largest_buffer <= place->largest_buffer &&
+                                              needs.on_device <= place->memory / 2);
+        size_t *longest = &sides[sides[1] > sides[0]];
+        longest = sides[2] > *longest ? &sides[2] : longest;
+        if ((fits_device && needs.on_host <= host_memory() / 2) || *longest == 1)
+            break;
+        *longest /= 2;
+    }
+    write_size(problem);
+}
+
 lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
                            const lesson_place *place)
 {
@@ -170,6 +216,8 @@ lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
         load_input(&problem, asked, place);
     } else {
         parse_size(&problem, chosen_size(course, asked, place->is_large_gpu));
+        if (!asked->size && asked->is_timed)
+            shrink_to_fit(&problem, place);
         measure_job(&problem, place);
         job->input = draw_input(course->input_type, job->input_bytes, asked->seed);
     }

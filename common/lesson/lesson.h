@@ -17,6 +17,7 @@ typedef enum { LESSON_BYTES, LESSON_UINTS, LESSON_FLOATS, LESSON_DOUBLES } lesso
 typedef struct {
     double inputs, outputs; // elements. If the input decides how many outputs there are: the most
     double operations;
+    double scratch; // the most elements of the output's type that a step needs to work in
 } lesson_work;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
     size_t output_count;          // a step that gives fewer elements than the most lowers this
     struct lesson_device *device; // NULL in an OpenMP lesson
     struct lesson_stopwatch *stopwatch;
+    bool went_out_of_bounds; // the harness sets this
 } lesson_trial;
 
 struct lesson_step {
@@ -49,6 +51,11 @@ struct lesson_step {
     size_t group[2];            // work-items
     size_t tile[2];             // the elements that one work-group takes
     const lesson_step *for_cpu; // runs instead on a CPU, if the source has its kernel
+
+    // A device may allow only small groups. The step is then skipped, unless it `shrinks`: it has a
+    // work-item for each element, so its group and its tile may be halved together.
+    bool shrinks;
+    size_t other_group; // the work-items that the groups of its other kernels need, if any
 };
 
 // A step does its work inside `while (lesson_round(trial))`, and its set-up outside. The loop runs

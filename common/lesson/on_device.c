@@ -9,7 +9,10 @@
 struct lesson_device {
     oclab_runtime cl;
     const oclab_source *source;
-    cl_event *events; // of this trial
+    lesson_step chosen;     // the step as this device runs it
+    oclab_guarded *buffers; // of this trial, like the events
+    size_t buffer_count, buffer_capacity;
+    cl_event *events;
     size_t event_count, event_capacity;
     size_t round_starts[LESSON_MOST_ROUNDS + 1], rounds; // each start is an index into `events`
 };
@@ -32,6 +35,32 @@ cl_kernel lesson_kernel_with(lesson_trial *trial, const char *name, const char *
 cl_kernel lesson_kernel(lesson_trial *trial, const char *name)
 {
     return lesson_kernel_with(trial, name, "");
+}
+
+cl_mem lesson_buffer(lesson_trial *trial, const char *name, cl_mem_flags flags, size_t count,
+                     size_t element_size, const void *contents)
+{
+    struct lesson_device *device = trial->device;
+    device->buffers = oclab_reserve(device->buffers, &device->buffer_capacity,
+                                    device->buffer_count + 1, sizeof *device->buffers);
+    oclab_guarded *added = &device->buffers[device->buffer_count++];
+    *added = oclab_guarded_create(&device->cl, name, flags, count, element_size, contents);
+    return added->buffer;
+}
+
+static bool check_buffers(struct lesson_device *device, const lesson_step *step)
+{
+    bool stayed_inside = true;
+    for (size_t i = 0; i < device->buffer_count; i++) {
+        char *fault = oclab_guarded_fault(&device->cl, &device->buffers[i]);
+        if (fault)
+            oclab_note("step %s is wrong: it %s", step->name, fault);
+        stayed_inside &= !fault;
+        free(fault);
+        oclab_guarded_release(&device->buffers[i]);
+    }
+    device->buffer_count = 0;
+    return stayed_inside;
 }
 
 cl_event *lesson_event(lesson_trial *trial)
@@ -67,11 +96,60 @@ static void collect_times(struct lesson_device *device, double seconds[])
     device->event_count = device->rounds = 0;
 }
 
+static cl_uint dimensions_of(const lesson_step *step)
+{
+    return step->group[1] > 0 ? 2 : 1;
+}
+
+static size_t items_in(const size_t group[2])
+{
+    return group[1] > 0 ? group[0] * group[1] : group[0];
+}
+
 static const lesson_step *choose(struct lesson_device *device, const lesson_step *step)
 {
     bool prefers_cpu_kernel = step->for_cpu && device->cl.is_cpu &&
                               oclab_has_kernel(&device->cl, device->source, step->for_cpu->kernel);
-    return prefers_cpu_kernel ? step->for_cpu : step;
+    lesson_step *chosen = &device->chosen;
+    *chosen = prefers_cpu_kernel ? *step->for_cpu : *step;
+    if (chosen->shrinks) {
+        cl_kernel kernel = oclab_kernel(&device->cl, device->source, chosen->kernel);
+        oclab_fit_group(&device->cl, kernel, dimensions_of(chosen), chosen->group);
+        memcpy(chosen->tile, chosen->group, sizeof chosen->tile);
+        OCLAB_CHECK(clReleaseKernel(kernel));
+    }
+    return chosen;
+}
+
+static char *too_few_items(size_t needed, size_t allowed)
+{
+    return oclab_format("it needs work-groups of %zu, and can have only %zu", needed, allowed);
+}
+
+static char *find_obstacle(struct lesson_device *device, const lesson_step *step)
+{
+    oclab_runtime *cl = &device->cl;
+    const lesson_step *chosen = choose(device, step);
+    cl_kernel kernel = oclab_kernel(cl, device->source, chosen->kernel);
+    size_t sides[2] = {chosen->group[0], chosen->group[1]}, largest_group;
+    oclab_fit_group(cl, kernel, dimensions_of(chosen), sides);
+    cl_ulong local_bytes, local_room;
+    OCLAB_CHECK(clGetKernelWorkGroupInfo(kernel, cl->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                         sizeof local_bytes, &local_bytes, NULL));
+    OCLAB_CHECK(clReleaseKernel(kernel));
+    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_room,
+                                &local_room, NULL));
+    OCLAB_CHECK(clGetDeviceInfo(cl->device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof largest_group,
+                                &largest_group, NULL));
+
+    if (items_in(sides) < items_in(chosen->group))
+        return too_few_items(items_in(chosen->group), items_in(sides));
+    if (largest_group < chosen->other_group)
+        return too_few_items(chosen->other_group, largest_group);
+    if (local_bytes > local_room)
+        return oclab_format("it needs %llu bytes of local memory, and can have only %llu",
+                            (unsigned long long)local_bytes, (unsigned long long)local_room);
+    return NULL;
 }
 
 static lesson_place describe(struct lesson_device *device)
@@ -88,10 +166,12 @@ static lesson_place describe(struct lesson_device *device)
                           .is_large_gpu =
                               !device->cl.is_cpu && !is_unified && largest_buffer >= 1 << 30,
                           .device = device,
-                          .largest_buffer = (double)largest_buffer,
+                          .largest_buffer = (double)largest_buffer - 2 * OCLAB_GUARD_BYTES,
                           .memory = (double)memory,
                           .shares_host_memory = is_unified,
                           .choose = choose,
+                          .find_obstacle = find_obstacle,
+                          .check_buffers = check_buffers,
                           .end_round = end_round,
                           .collect_times = collect_times};
 }
@@ -121,7 +201,7 @@ int lesson_on_device(const lesson *course, const oclab_source *source, int argc,
     lesson_request asked = lesson_parse(course, oclab_opencl_options, argc, argv);
     oclab_settings settings = oclab_given_settings();
     if (settings.kernel_file) {
-        lesson_protect(settings.kernel_file, "--kernel");
+        lesson_protect_kernel(settings.kernel_file);
         if (!asked.step)
             asked.step = course->steps[0].name;
     }
@@ -144,6 +224,7 @@ int lesson_on_device(const lesson *course, const oclab_source *source, int argc,
     lesson_roof roof =
         lesson_has_times(&ladder) ? measure_roof(&ladder, settings) : (lesson_roof){0};
     int status = lesson_conclude(&ladder, roof);
+    free(device.buffers);
     free(device.events);
     oclab_close(&device.cl);
     return status;

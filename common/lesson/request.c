@@ -62,6 +62,16 @@ void lesson_protect(const char *path, const char *option)
                              oclab_quote(path).text, option);
 }
 
+void lesson_protect_kernel(const char *path)
+{
+    lesson_protect(path, "--kernel");
+    const char *written[] = {asked.saved_input, asked.output, asked.svg};
+    for (size_t i = 0; i < sizeof written / sizeof *written; i++)
+        if (written[i] && oclab_kernel_uses_file(path, written[i]))
+            oclab_fail_usage("%s would be overwritten, and the file of --kernel includes it",
+                             oclab_quote(written[i]).text);
+}
+
 lesson_request lesson_parse(const lesson *course, const oclab_option *more, int argc, char **argv)
 {
     this_course = course;
@@ -84,7 +94,8 @@ lesson_request lesson_parse(const lesson *course, const oclab_option *more, int 
                        "checked against plain C, and timed. A table gives its time, its rate, and "
                        "its share of the limit that was measured on this machine.",
         .example = course->example,
-        .exit_status = "0 if every step is right, 1 if one is wrong or the job cannot be done, and "
+        .exit_status = "0 if every step that can run is right, 1 if one is wrong or the job cannot "
+                       "be done, and "
                        "2 for wrong usage.",
         .options = {step_options, has_input ? file_options : NULL, result_options, more},
     };

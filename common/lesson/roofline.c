@@ -132,8 +132,11 @@ static void draw_bars(FILE *svg, const lesson_ladder *ladder, double limit)
     double longest = limit;
     for (size_t i = 0; i < ladder->rung_count; i++)
         longest = fmax(longest, rate_of(ladder, i));
-    for (size_t i = 0; i < ladder->rung_count; i++)
-        draw_bar(svg, i, ladder->rungs[i].step->name, rate_of(ladder, i), longest, colour_of(i));
+    for (size_t i = 0; i < ladder->rung_count; i++) {
+        const lesson_rung *rung = &ladder->rungs[i];
+        if (!rung->obstacle)
+            draw_bar(svg, i, rung->step->name, rate_of(ladder, i), longest, colour_of(i));
+    }
     if (limit > 0)
         draw_bar(svg, ladder->rung_count, "the limit", limit, longest, "black");
     draw_text(svg, BARS_LEFT, BOTTOM + 40, "start", lesson_unit(ladder->problem.course));

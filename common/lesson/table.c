@@ -77,9 +77,13 @@ void lesson_print_table(const lesson_ladder *ladder, lesson_roof roof)
     printf("%-10s %s", "step", "check");
     if (is_timed)
         printf(" %10s %12s %9s", "ms", lesson_unit(problem->course), "of limit");
-    puts(ladder->rungs[0].result ? "  result" : "");
+    puts(lesson_gives_one_number(problem->course) ? "  result" : "");
     for (const lesson_rung *rung = ladder->rungs; rung < ladder->rungs + ladder->rung_count;
          rung++) {
+        if (rung->obstacle) {
+            printf("%-10s skipped: %s\n", rung->step->name, rung->obstacle);
+            continue;
+        }
         printf("%-10s %s", rung->step->name, rung->is_right ? "right" : "WRONG");
         if (is_timed)
             print_times(problem, rung->seconds, limit);
@@ -99,7 +103,9 @@ void lesson_print_csv(const lesson_ladder *ladder, lesson_roof roof)
     puts("step,correct,seconds,rate,unit,limit");
     for (const lesson_rung *rung = ladder->rungs; rung < ladder->rungs + ladder->rung_count;
          rung++) {
-        printf("%s,%s,", rung->step->name, rung->is_right ? "yes" : "no");
+        if (rung->obstacle)
+            oclab_note("step %s is skipped: %s", rung->step->name, rung->obstacle);
+        printf("%s,%s,", rung->step->name, rung->obstacle ? "" : rung->is_right ? "yes" : "no");
         if (rung->seconds > 0)
             printf("%.6g,%.6g", rung->seconds, lesson_rate(problem, rung->seconds));
         else

@@ -49,8 +49,10 @@ lesson_trial lesson_try(const lesson_problem *problem, const lesson_place *place
     // Wipe the output, or a step could pass on the work of the one before it.
     memset(output, LESSON_UNWRITTEN, problem->job.output_bytes);
     trial.step->run(&trial);
-    if (place->device)
+    if (place->device) {
         place->collect_times(place->device, watch.seconds);
+        trial.went_out_of_bounds = !place->check_buffers(place->device, step);
+    }
     if (seconds)
         *seconds = fmax(oclab_median(watch.seconds, watch.rounds), 1e-9);
     trial.step = step;

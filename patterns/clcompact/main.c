@@ -3,11 +3,15 @@
 
 #include "clcompact.cl.h"
 
-enum { GROUP = 256 };
+enum { GROUP = 256, SMALLEST_GROUP = 32 };
 
+// The scratch is a count for each of the smallest tiles.
 static lesson_work work(const double sides[3])
 {
-    return (lesson_work){.inputs = sides[0], .outputs = sides[0], .operations = sides[0]};
+    return (lesson_work){.inputs = sides[0],
+                         .outputs = sides[0],
+                         .operations = sides[0],
+                         .scratch = sides[0] / GROUP};
 }
 
 static size_t reference(const lesson_job *job, void *expected)
@@ -23,14 +27,9 @@ static size_t reference(const lesson_job *job, void *expected)
     return kept_count;
 }
 
-// A buffer of `count` uints, with a copy of `contents` unless that is NULL.
-static cl_mem uints(const oclab_runtime *cl, size_t count, void *contents)
+static cl_mem uints(lesson_trial *trial, const char *name, size_t count, const void *contents)
 {
-    cl_int status;
-    cl_mem buffer = clCreateBuffer(cl->context, contents ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE,
-                                   count * sizeof(cl_uint), contents, &status);
-    OCLAB_CHECK(status);
-    return buffer;
+    return lesson_buffer(trial, name, CL_MEM_READ_WRITE, count, sizeof(cl_uint), contents);
 }
 
 static void enqueue(lesson_trial *trial, cl_kernel kernel, size_t groups, size_t per_group)
@@ -46,27 +45,32 @@ static void compact_in_three_launches(lesson_trial *trial, cl_kernel compact, cl
 {
     cl_uint tile = (cl_uint)trial->step->tile[0];
     cl_ulong count = trial->job.sides[0], tiles = lesson_tiles(count, tile);
-    cl_mem starts = uints(lesson_runtime(trial), tiles, NULL);
+    cl_mem starts = uints(trial, "starts", tiles, NULL);
 
-    cl_kernel count_tiles = lesson_kernel(trial, "count_tiles");
+    // On a device with small groups, the first two kernels are built for those.
+    size_t per_group = oclab_group_size(lesson_runtime(trial), compact, GROUP);
+    char options[32] = "";
+    if (per_group < GROUP)
+        snprintf(options, sizeof options, "-DGROUP=%zu", per_group);
+
+    cl_kernel count_tiles = lesson_kernel_with(trial, "count_tiles", options);
     OCLAB_CHECK(clSetKernelArg(count_tiles, 0, sizeof values, &values));
     OCLAB_CHECK(clSetKernelArg(count_tiles, 1, sizeof count, &count));
     OCLAB_CHECK(clSetKernelArg(count_tiles, 2, sizeof starts, &starts));
     OCLAB_CHECK(clSetKernelArg(count_tiles, 3, sizeof tile, &tile));
-    cl_kernel scan_counts = lesson_kernel(trial, "scan_counts");
+    cl_kernel scan_counts = lesson_kernel_with(trial, "scan_counts", options);
     OCLAB_CHECK(clSetKernelArg(scan_counts, 0, sizeof starts, &starts));
     OCLAB_CHECK(clSetKernelArg(scan_counts, 1, sizeof tiles, &tiles));
     OCLAB_CHECK(clSetKernelArg(scan_counts, 2, sizeof kept_count, &kept_count));
     OCLAB_CHECK(clSetKernelArg(compact, 3, sizeof starts, &starts));
 
     while (lesson_round(trial)) {
-        enqueue(trial, count_tiles, tiles, GROUP);
-        enqueue(trial, scan_counts, 1, GROUP);
+        enqueue(trial, count_tiles, tiles, per_group);
+        enqueue(trial, scan_counts, 1, per_group);
         enqueue(trial, compact, tiles, trial->step->group[0]);
     }
     OCLAB_CHECK(clReleaseKernel(count_tiles));
     OCLAB_CHECK(clReleaseKernel(scan_counts));
-    OCLAB_CHECK(clReleaseMemObject(starts));
 }
 
 // The board has two words for each tile, and one more. kernels/look_back.h explains it.
@@ -74,7 +78,7 @@ static void compact_in_one_pass(lesson_trial *trial, cl_kernel compact, cl_mem k
 {
     oclab_runtime *cl = lesson_runtime(trial);
     size_t tiles = lesson_tiles(trial->job.sides[0], trial->step->tile[0]), words = 2 * tiles + 1;
-    cl_mem board = uints(cl, words, NULL);
+    cl_mem board = uints(trial, "board", words, NULL);
     OCLAB_CHECK(clSetKernelArg(compact, 3, sizeof board, &board));
     OCLAB_CHECK(clSetKernelArg(compact, 4, sizeof kept_count, &kept_count));
 
@@ -83,7 +87,6 @@ static void compact_in_one_pass(lesson_trial *trial, cl_kernel compact, cl_mem k
                                         words * sizeof(cl_uint), 0, NULL, lesson_event(trial)));
         enqueue(trial, compact, tiles, trial->step->group[0]);
     }
-    OCLAB_CHECK(clReleaseMemObject(board));
 }
 
 static void run(lesson_trial *trial)
@@ -91,8 +94,9 @@ static void run(lesson_trial *trial)
     oclab_runtime *cl = lesson_runtime(trial);
     cl_ulong count = trial->job.sides[0];
     cl_uint total = UINT32_MAX;
-    cl_mem values = uints(cl, count, trial->job.input), kept_count = uints(cl, 1, &total);
-    cl_mem kept = uints(cl, count, trial->output); // so that a missed one will show
+    cl_mem values = uints(trial, "values", count, trial->job.input);
+    cl_mem kept_count = uints(trial, "kept_count", 1, &total);
+    cl_mem kept = uints(trial, "kept", count, trial->output); // so that a missed one will show
 
     cl_kernel compact = lesson_kernel(trial, trial->step->kernel);
     OCLAB_CHECK(clSetKernelArg(compact, 0, sizeof values, &values));
@@ -110,9 +114,6 @@ static void run(lesson_trial *trial)
     trial->output_count = total;
 
     OCLAB_CHECK(clReleaseKernel(compact));
-    OCLAB_CHECK(clReleaseMemObject(values));
-    OCLAB_CHECK(clReleaseMemObject(kept));
-    OCLAB_CHECK(clReleaseMemObject(kept_count));
 }
 
 static const lesson_step tuned_for_cpu = {
@@ -120,7 +121,7 @@ static const lesson_step tuned_for_cpu = {
 
 static const lesson_step steps[] = {
     {"plain", "one work-item copies each tile's odd values with a loop", run, "compact_plain",
-     .group = {1}, .tile = {256}},
+     .group = {1}, .tile = {256}, .other_group = SMALLEST_GROUP},
     {"scanned", "a scan of ones and zeros gives each work-item its value's place", run,
      "compact_scanned", .group = {GROUP}, .tile = {GROUP}},
     {"registers", "each work-item holds 32 values, so one scan serves many", run,

@@ -27,12 +27,8 @@ static void run(lesson_trial *trial)
     cl_ulong count = trial->job.sides[0];
     size_t bins_size = BINS * sizeof(cl_uint);
 
-    cl_int status;
-    cl_mem bytes = clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, count,
-                                  trial->job.input, &status);
-    OCLAB_CHECK(status);
-    cl_mem bins = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bins_size, NULL, &status);
-    OCLAB_CHECK(status);
+    cl_mem bytes = lesson_buffer(trial, "bytes", CL_MEM_READ_ONLY, count, 1, trial->job.input);
+    cl_mem bins = lesson_buffer(trial, "bins", CL_MEM_READ_WRITE, BINS, sizeof(cl_uint), NULL);
 
     OCLAB_CHECK(clSetKernelArg(histogram, 0, sizeof bytes, &bytes));
     OCLAB_CHECK(clSetKernelArg(histogram, 1, sizeof count, &count));
@@ -49,8 +45,6 @@ static void run(lesson_trial *trial)
     OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, bins, CL_TRUE, 0, bins_size, trial->output, 0, NULL,
                                     oclab_profile(cl)));
 
-    OCLAB_CHECK(clReleaseMemObject(bytes));
-    OCLAB_CHECK(clReleaseMemObject(bins));
     OCLAB_CHECK(clReleaseKernel(histogram));
 }
 
@@ -59,7 +53,7 @@ static const lesson_step tuned_for_cpu = {
 
 static const lesson_step steps[] = {
     {"plain", "every work-item counts one byte in global memory, atomically", run,
-     "histogram_plain", .group = {BINS}, .tile = {BINS}},
+     "histogram_plain", .group = {BINS}, .tile = {BINS}, .shrinks = true},
     {"private", "each group counts in bins of its own, in local memory", run, "histogram_private",
      .group = {BINS}, .tile = {1 << 19}},
     {"wide", "each load brings sixteen bytes", run, "histogram_wide", .group = {BINS},

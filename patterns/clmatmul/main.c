@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 
+enum { LONGEST_SHORT_SUM = 1 << 14 }; // rounding can cost it a thousandth, at worst
+
 static lesson_work work(const double sides[3])
 {
     double m = sides[0], k = sides[1], n = sides[2];
@@ -35,25 +37,45 @@ static size_t reference(const lesson_job *job, void *expected)
 }
 
 // Each of k additions may round the sum so far, which is at most the sum of the terms' sizes. That
-// holds in any order. But an error of a thousandth of that sum is never accepted.
-static bool tolerates(const lesson_job *job, size_t element, double error)
+// holds in any order.
+static bool is_within_worst_case(const float *a_row, const float *b_column, size_t k, size_t n,
+                                 double error)
 {
-    size_t m = job->sides[0], k = job->sides[1], n = job->sides[2];
-    const float *a = job->input, *a_row = a + element / n * k, *b_column = a + m * k + element % n;
-    double share = fmin((double)(k + 2) * FLT_EPSILON / 2, 0.001);
-    double allowed = 0;
+    double share = (double)(k + 2) * FLT_EPSILON / 2, allowed = 0;
     for (size_t i = 0; i < k && allowed < error; i++) // a device may round tiny terms to zero
         allowed += share * fabs((double)a_row[i] * b_column[i * n]) + FLT_MIN;
     return error <= allowed;
 }
 
-static cl_mem floats(const oclab_runtime *cl, size_t count, void *contents)
+// For a long sum, the worst case would let almost anything pass. So it may be out by as much as the
+// plain loop in floats is, with or without fused multiply-adds, and by a thousandth of the largest
+// partial sum.
+static bool is_as_close_as_plain_loop(const float *a_row, const float *b_column, size_t k, size_t n,
+                                      double error)
 {
-    cl_int status;
-    cl_mem buffer = clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                   count * sizeof(cl_float), contents, &status);
-    OCLAB_CHECK(status);
-    return buffer;
+    double exact = 0, margin = (double)k * FLT_MIN;
+    float fused = 0, unfused = 0;
+    for (size_t i = 0; i < k && margin < error; i++) {
+        double term = (double)a_row[i] * b_column[i * n];
+        exact += term;
+        fused = (float)(fused + term);
+        unfused += (float)term;
+        margin = fabs(exact) / 1000 > margin ? fabs(exact) / 1000 : margin;
+    }
+    return error <= margin + fmax(fabs(fused - exact), fabs(unfused - exact));
+}
+
+static bool tolerates(const lesson_job *job, size_t element, double error)
+{
+    size_t m = job->sides[0], k = job->sides[1], n = job->sides[2];
+    const float *a = job->input, *a_row = a + element / n * k, *b_column = a + m * k + element % n;
+    return k <= LONGEST_SHORT_SUM ? is_within_worst_case(a_row, b_column, k, n, error)
+                                  : is_as_close_as_plain_loop(a_row, b_column, k, n, error);
+}
+
+static cl_mem floats(lesson_trial *trial, const char *name, size_t count, const void *contents)
+{
+    return lesson_buffer(trial, name, CL_MEM_READ_WRITE, count, sizeof(cl_float), contents);
 }
 
 static void run(lesson_trial *trial)
@@ -66,8 +88,8 @@ static void run(lesson_trial *trial)
     cl_kernel multiply = lesson_kernel_with(trial, step->kernel, is_whole ? "-DWHOLE_TILES=1" : "");
 
     float *factors = trial->job.input;
-    cl_mem a = floats(cl, m * k, factors), b = floats(cl, k * n, factors + m * k);
-    cl_mem c = floats(cl, m * n, trial->output); // so that a missed element will show
+    cl_mem a = floats(trial, "a", m * k, factors), b = floats(trial, "b", k * n, factors + m * k);
+    cl_mem c = floats(trial, "c", m * n, trial->output); // so that a missed element will show
 
     OCLAB_CHECK(clSetKernelArg(multiply, 0, sizeof a, &a));
     OCLAB_CHECK(clSetKernelArg(multiply, 1, sizeof b, &b));
@@ -86,9 +108,6 @@ static void run(lesson_trial *trial)
     OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, c, CL_TRUE, 0, trial->job.output_bytes,
                                     trial->output, 0, NULL, oclab_profile(cl)));
 
-    OCLAB_CHECK(clReleaseMemObject(a));
-    OCLAB_CHECK(clReleaseMemObject(b));
-    OCLAB_CHECK(clReleaseMemObject(c));
     OCLAB_CHECK(clReleaseKernel(multiply));
 }
 
@@ -97,9 +116,9 @@ static const lesson_step tuned_for_cpu = {
 
 static const lesson_step steps[] = {
     {"plain", "every work-item works out one element", run, "matmul_plain", .group = {32, 8},
-     .tile = {32, 8}},
+     .tile = {32, 8}, .shrinks = true},
     {"coalesced", "a warp takes a row of C, not a column, so that its reads coalesce", run,
-     "matmul_coalesced", .group = {32, 8}, .tile = {32, 8}},
+     "matmul_coalesced", .group = {32, 8}, .tile = {32, 8}, .shrinks = true},
     {"tiled", "a group shares tiles of A and B in local memory", run, "matmul_tiled",
      .group = {16, 16}, .tile = {16, 16}},
     {"blocked", "each work-item keeps a block of 4 x 4 results in registers", run, "matmul_blocked",

@@ -23,12 +23,9 @@ static void run(lesson_trial *trial)
     cl_kernel reduce = lesson_kernel(trial, trial->step->kernel);
     cl_ulong count = trial->job.sides[0];
 
-    cl_int status;
-    cl_mem values = clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                   trial->job.input_bytes, trial->job.input, &status);
-    OCLAB_CHECK(status);
-    cl_mem sum = clCreateBuffer(cl->context, CL_MEM_READ_WRITE, sizeof(cl_uint), NULL, &status);
-    OCLAB_CHECK(status);
+    cl_mem values =
+        lesson_buffer(trial, "values", CL_MEM_READ_ONLY, count, sizeof(cl_uint), trial->job.input);
+    cl_mem sum = lesson_buffer(trial, "sum", CL_MEM_READ_WRITE, 1, sizeof(cl_uint), NULL);
 
     OCLAB_CHECK(clSetKernelArg(reduce, 0, sizeof values, &values));
     OCLAB_CHECK(clSetKernelArg(reduce, 1, sizeof count, &count));
@@ -45,8 +42,6 @@ static void run(lesson_trial *trial)
     OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, sum, CL_TRUE, 0, sizeof(cl_uint), trial->output, 0,
                                     NULL, oclab_profile(cl)));
 
-    OCLAB_CHECK(clReleaseMemObject(values));
-    OCLAB_CHECK(clReleaseMemObject(sum));
     OCLAB_CHECK(clReleaseKernel(reduce));
 }
 
@@ -55,7 +50,7 @@ static const lesson_step tuned_for_cpu = {
 
 static const lesson_step steps[] = {
     {"plain", "every work-item adds its value to the sum, atomically", run, "reduce_plain",
-     .group = {256}, .tile = {256}},
+     .group = {256}, .tile = {256}, .shrinks = true},
     {"tree", "a group adds its values in pairs, in local memory", run, "reduce_tree",
      .group = {256}, .tile = {256}},
     {"packed", "the busy work-items are neighbours, so warps do not diverge", run, "reduce_packed",

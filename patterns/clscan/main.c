@@ -5,9 +5,11 @@
 
 enum { GROUP = 256, MOST_LEVELS = 8 };
 
+// The scratch is the levels of totals, with tiles of 256.
 static lesson_work work(const double sides[3])
 {
-    return (lesson_work){.inputs = sides[0], .outputs = sides[0], .operations = sides[0]};
+    return (lesson_work){
+        .inputs = sides[0], .outputs = sides[0], .operations = sides[0], .scratch = sides[0] / 255};
 }
 
 static size_t reference(const lesson_job *job, void *expected)
@@ -21,14 +23,9 @@ static size_t reference(const lesson_job *job, void *expected)
     return job->sides[0];
 }
 
-// A buffer of `count` uints, with a copy of `contents` unless that is NULL.
-static cl_mem uints(const oclab_runtime *cl, size_t count, void *contents)
+static cl_mem uints(lesson_trial *trial, const char *name, size_t count, const void *contents)
 {
-    cl_int status;
-    cl_mem buffer = clCreateBuffer(cl->context, contents ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE,
-                                   count * sizeof(cl_uint), contents, &status);
-    OCLAB_CHECK(status);
-    return buffer;
+    return lesson_buffer(trial, name, CL_MEM_READ_WRITE, count, sizeof(cl_uint), contents);
 }
 
 static void enqueue_scan(lesson_trial *trial, cl_kernel scan, cl_mem values, cl_ulong count,
@@ -52,7 +49,8 @@ static void enqueue_add(lesson_trial *trial, cl_kernel add, cl_mem sums, cl_ulon
     OCLAB_CHECK(clSetKernelArg(add, 1, sizeof count, &count));
     OCLAB_CHECK(clSetKernelArg(add, 2, sizeof totals, &totals));
     OCLAB_CHECK(clSetKernelArg(add, 3, sizeof tile, &tile));
-    size_t per_group = GROUP, work_items = oclab_round_up(lesson_tiles(count, 4), GROUP);
+    size_t per_group = oclab_group_size(lesson_runtime(trial), add, GROUP);
+    size_t work_items = oclab_round_up(lesson_tiles(count, 4), per_group);
     OCLAB_CHECK(clEnqueueNDRangeKernel(lesson_runtime(trial)->queue, add, 1, NULL, &work_items,
                                        &per_group, 0, NULL, lesson_event(trial)));
 }
@@ -68,7 +66,7 @@ static void scan_in_levels(lesson_trial *trial, cl_kernel scan, cl_mem values, c
     do {
         top++;
         counts[top] = lesson_tiles(counts[top - 1], trial->step->tile[0]);
-        levels[top] = uints(lesson_runtime(trial), counts[top], NULL);
+        levels[top] = uints(trial, "totals", counts[top], NULL);
     } while (counts[top] > 1);
 
     while (lesson_round(trial)) {
@@ -79,8 +77,6 @@ static void scan_in_levels(lesson_trial *trial, cl_kernel scan, cl_mem values, c
             enqueue_add(trial, add, levels[i], counts[i], levels[i + 1]);
     }
 
-    for (int i = 1; i <= top; i++)
-        OCLAB_CHECK(clReleaseMemObject(levels[i]));
     OCLAB_CHECK(clReleaseKernel(add));
 }
 
@@ -89,21 +85,21 @@ static void scan_in_one_pass(lesson_trial *trial, cl_kernel scan, cl_mem values,
 {
     oclab_runtime *cl = lesson_runtime(trial);
     size_t count = trial->job.sides[0], words = 2 * lesson_tiles(count, trial->step->tile[0]) + 1;
-    cl_mem board = uints(cl, words, NULL);
+    cl_mem board = uints(trial, "board", words, NULL);
     while (lesson_round(trial)) {
         OCLAB_CHECK(clEnqueueFillBuffer(cl->queue, board, &(cl_uint){0}, sizeof(cl_uint), 0,
                                         words * sizeof(cl_uint), 0, NULL, lesson_event(trial)));
         enqueue_scan(trial, scan, values, count, sums, board);
     }
-    OCLAB_CHECK(clReleaseMemObject(board));
 }
 
 static void run(lesson_trial *trial)
 {
     oclab_runtime *cl = lesson_runtime(trial);
     cl_kernel scan = lesson_kernel(trial, trial->step->kernel);
-    cl_mem values = uints(cl, trial->job.sides[0], trial->job.input);
-    cl_mem sums = uints(cl, trial->job.sides[0], trial->output); // so that a missed one will show
+    size_t count = trial->job.sides[0];
+    cl_mem values = uints(trial, "values", count, trial->job.input);
+    cl_mem sums = uints(trial, "sums", count, trial->output); // so that a missed one will show
 
     if (strcmp(trial->step->name, "tuned") == 0)
         scan_in_one_pass(trial, scan, values, sums);
@@ -112,8 +108,6 @@ static void run(lesson_trial *trial)
     OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, sums, CL_TRUE, 0, trial->job.output_bytes,
                                     trial->output, 0, NULL, oclab_profile(cl)));
 
-    OCLAB_CHECK(clReleaseMemObject(values));
-    OCLAB_CHECK(clReleaseMemObject(sums));
     OCLAB_CHECK(clReleaseKernel(scan));
 }
 

@@ -31,13 +31,10 @@ static void run(lesson_trial *trial)
     size_t size = trial->job.input_bytes;
 
     // `out` starts with the harness's marks, so an element that the kernel misses will show.
-    cl_int status;
-    cl_mem in = clCreateBuffer(cl->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, size,
-                               trial->job.input, &status);
-    OCLAB_CHECK(status);
-    cl_mem out = clCreateBuffer(cl->context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, size,
-                                trial->output, &status);
-    OCLAB_CHECK(status);
+    cl_mem in = lesson_buffer(trial, "in", CL_MEM_READ_ONLY, rows * columns, sizeof(cl_float),
+                              trial->job.input);
+    cl_mem out = lesson_buffer(trial, "out", CL_MEM_WRITE_ONLY, rows * columns, sizeof(cl_float),
+                               trial->output);
 
     OCLAB_CHECK(clSetKernelArg(transpose, 0, sizeof in, &in));
     OCLAB_CHECK(clSetKernelArg(transpose, 1, sizeof rows, &rows));
@@ -54,8 +51,6 @@ static void run(lesson_trial *trial)
     OCLAB_CHECK(clEnqueueReadBuffer(cl->queue, out, CL_TRUE, 0, size, trial->output, 0, NULL,
                                     oclab_profile(cl)));
 
-    OCLAB_CHECK(clReleaseMemObject(in));
-    OCLAB_CHECK(clReleaseMemObject(out));
     OCLAB_CHECK(clReleaseKernel(transpose));
 }
 
@@ -64,7 +59,7 @@ static const lesson_step tuned_for_cpu = {
 
 static const lesson_step steps[] = {
     {"plain", "every work-item moves one element", run, "transpose_plain", .group = {32, 8},
-     .tile = {32, 8}},
+     .tile = {32, 8}, .shrinks = true},
     {"tiled", "a tile is turned in local memory, so that writes coalesce too", run,
      "transpose_tiled", .group = {32, 8}, .tile = {32, 32}},
     {"padded", "longer rows in the tile spread its columns over the banks", run, "transpose_padded",

@@ -8,7 +8,8 @@
 static lesson_work work(const double sides[3])
 {
     double moves = sides[0] * fmax(log2(sides[0]), 1);
-    return (lesson_work){.inputs = sides[0], .outputs = sides[0], .operations = moves};
+    return (lesson_work){
+        .inputs = sides[0], .outputs = sides[0], .operations = moves, .scratch = sides[0]};
 }
 
 static int by_value(const void *first, const void *second)

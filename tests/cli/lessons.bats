@@ -112,6 +112,94 @@ transposer() {
     fails 1 'row 0, column 0 is 9' cltranspose --kernel mine.cl --size 4x3
 }
 
+@test "a student's kernel that writes outside any buffer is wrong, though its result is right" {
+    for stray in 'sum[1]' 'sum[-1]' 'values[3001]' 'values[-200000]'; do
+        echo "kernel void reduce_plain(global uint *values, ulong count, global uint *sum)
+              { size_t i = get_global_id(0); if (i < count) atomic_add(sum, values[i]); if (i == 0) $stray = 7; }" >mine.cl
+        fails 1 "step plain is wrong: it wrote out of bounds, to $stray" clreduce --kernel mine.cl --no-timing
+    done
+    run -1 clreduce --kernel mine.cl --size 3001 --csv
+    contains "$output" 'plain,no,,'
+}
+
+@test "every lesson guards its output and its scratch" {
+    cp "$ROOT"/kernels/*.h .
+    for stray in clscan:sums clscan:totals clcompact:kept clcompact:starts clhistogram:bins cltranspose:out clmatmul:c; do
+        lesson=${stray%:*} buffer=${stray#*:}
+        sed "/^kernel void .*_plain(/,/^{/s/^{/{ ((global char *)$buffer)[-1] = 0;/" "$ROOT/kernels/$lesson.cl" >mine.cl
+        fails 1 "to ${buffer}[-1]" "$lesson" --kernel mine.cl --no-timing
+    done
+}
+
+@test "a kernel that never ends is stopped, and leaves no file" {
+    echo 'kernel void reduce_plain(global uint *values, ulong count, volatile global uint *sum)
+          { while (*sum == 0); }' >mine.cl
+    fails 1 'did not end in time' timeout 50 clreduce --kernel mine.cl --no-timing --timeout 1 --output sum
+    [ ! -e sum ]
+}
+
+# bats test_tags=slow
+@test "the time limit needs no option, and holds for an assignment too" {
+    echo 'kernel void fill_sequence(int step, volatile global int *v) { for (;;) *v = 0; }' >mine.cl
+    fails 1 'stopped after 20 s' timeout 100 task1a --kernel mine.cl 3
+}
+
+@test "with small work-groups the steps that can run do, and the others are named" {
+    needs_pocl
+    export POCL_MAX_WORK_GROUP_SIZE=128 OCLAB_TUNE_FOR=gpu
+    for lesson in "${DEVICE_LESSONS[@]}"; do
+        quietly "$lesson" --no-timing >table
+        grep '^plain  *right' table
+        grep -E '^[a-z]+ +skipped: it needs work-groups of 256, and can have only 128$' table
+        [ "$(grep -cE ' right| skipped' table)" -eq "$("$lesson" --list-steps | wc -l)" ]
+    done
+    fails 1 'cannot run that step' clreduce --step tree --output sum
+    [ ! -e sum ]
+    printf '\3\0\0\0\4\0\0\0' | clreduce --no-timing --csv --input - --output sum >table
+    grep -x 'tree,,,,GB/s,' table
+    [ "$(od -An -tu4 sum | xargs)" = 7 ]
+}
+
+@test "a step that needs more local memory than there is gets skipped" {
+    needs oclgrind
+    OCLAB_TUNE_FOR=gpu oclgrind --local-mem-size 4096 cltranspose >table
+    grep '^tiled  *right' table
+    grep '^padded  *skipped: it needs 4224 bytes of local memory' table
+}
+
+@test "the default size shrinks to fit a small card, and a given one does not" {
+    on_card() { CARD_MIB=32 LD_PRELOAD=$BUILD/tests/bin/libsmall_card.so "$@"; }
+    on_card clscan --step plain >table
+    grep '^clscan, size 1048576,' table
+    grep '^plain  *right' table
+    grep '^The limit is' table
+    fails 1 'a size of 4194304 needs 33 MiB in all' on_card clscan --size 4194304
+}
+
+# The values, the right answer, the result and the spare room have 4 bytes for each value.
+@test "a sort that is too large for ulimit stops at once" {
+    for limit in -v -d; do
+        (
+            ulimit $limit 4194304
+            fails 1 'a size of 1000000000 needs 15259 MiB in all' timeout 20 ompsort --size 1000000000
+            fails 1 'needs 4578 MiB in all' timeout 20 ompsort --size 300000000
+            quietly ompsort --no-timing --step plain
+        )
+    done
+}
+
+@test "a sort that is too large for its control group stops at once" {
+    needs_own_mounts
+    for kind in '^0:: memory.max' ':memory: memory/memory.limit_in_bytes'; do
+        grep -q "${kind% *}" /proc/self/cgroup || continue
+        # shellcheck disable=SC2016 # the inner shell expands it
+        fails 1 'needs 153 MiB in all' unshare -rm sh -c 'mount -t tmpfs none /sys/fs/cgroup &&
+            cd /sys/fs/cgroup && mkdir memory && echo 104857600 >"$0" && exec ompsort --size 10000000' "${kind#* }"
+        was_tried=yes
+    done
+    [ -n "${was_tried-}" ] || skip "needs a control group for memory"
+}
+
 @test "a product may differ by rounding, but not by a term or by precision" {
     product() {
         echo "kernel void matmul_plain(global const float *a, global const float *b, global float *c, ulong m, ulong k, ulong n)
@@ -124,6 +212,17 @@ transposer() {
     fails 1 'step plain is wrong' clmatmul --no-timing --kernel mine.cl --size 9x3000x9
     product 'long i = 0; i < k; i++' 1.0001f
     fails 1 'step plain is wrong' clmatmul --no-timing --kernel mine.cl --size 9x20x9
+
+    # 0.1 is 0x3DCCCCCD. In a long sum of equal terms, the roundings all go one way.
+    printf '\xcd\xcc\xcc\x3d%.0s' $(seq 600000) >tenths
+    long=(--no-timing --size 1x300000x1)
+    quietly clmatmul "${long[@]}" --input tenths --step plain
+    product 'long i = k - 1; i >= 0; i--' 1
+    quietly clmatmul "${long[@]}" --input tenths --kernel mine.cl
+    quietly clmatmul --no-timing --size 3x300000x3 --kernel mine.cl
+    product 'long i = 3000; i < k; i++' 1
+    fails 1 'step plain is wrong' clmatmul "${long[@]}" --input tenths --kernel mine.cl
+    for seed in 1 2 3; do fails 1 'step plain is wrong' clmatmul "${long[@]}" --seed $seed --kernel mine.cl; done
 }
 
 @test "infinities and NaNs go through a product as IEEE 754 says" {
@@ -164,6 +263,8 @@ transposer() {
     fails 1 'is a .npy file' ompsort --input <(printf '\x93NUMPY\1\0') --output result
     fails 2 "--output would overwrite 'result', the file of --input" ompsort --input result --output ./result
     fails 2 'the file of --kernel' clreduce --kernel result --output result
+    echo '#include "result"' >mine.cl
+    fails 2 'the file of --kernel includes it' clreduce --kernel mine.cl --svg result
     [ "$(cat result)" = old ]
 }
 

@@ -1,0 +1,85 @@
+// How much memory this process can still have. Several limits apply, and the least of them counts.
+#include "harness.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+// The first line of a file, as a new string. It is empty if there is none.
+static char *first_line(const char *path)
+{
+    char line[200] = "";
+    FILE *file = fopen(path, "re");
+    if (file) {
+        (void)!fgets(line, sizeof line, file);
+        fclose(file);
+    }
+    return oclab_format("%s", line);
+}
+
+// What we use already, in bytes. These are columns of /proc/self/statm: see proc(5).
+typedef enum { MAPPED = 0, RESIDENT = 1, DATA = 5 } usage;
+
+static double in_use(usage column)
+{
+    char *line = first_line("/proc/self/statm"), *rest = line;
+    double pages = 0;
+    for (usage i = MAPPED; i <= column; i++)
+        pages = strtod(rest, &rest);
+    free(line);
+    return pages * (double)sysconf(_SC_PAGESIZE);
+}
+
+// As set by ulimit.
+static double resource_limit(int resource)
+{
+    struct rlimit limit;
+    bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_set ? (double)limit.rlim_cur : HUGE_VAL;
+}
+
+// The least limit of a control group and of those above it. A container sees only the top ones.
+static double limit_along(const char *root, char *group, const char *file)
+{
+    double least = HUGE_VAL;
+    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char *path = oclab_format("%s%s/%s", root, group, file), *line = first_line(path), *rest;
+        double limit = strtod(line, &rest);
+        least = rest > line ? fmin(least, limit) : least; // it may say "max"
+        free(line);
+        free(path);
+    }
+    return least;
+}
+
+// As set by Docker, systemd or Slurm. Each line is NUMBER:CONTROLLERS:GROUP: see cgroups(7).
+static double control_group_limit(void)
+{
+    double least = HUGE_VAL;
+    char line[4096];
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    while (groups && fgets(line, sizeof line, groups)) {
+        char *group = line;
+        group[strcspn(group, "\n")] = '\0';
+        strsep(&group, ":");
+        const char *controllers = strsep(&group, ":");
+        if (group && !*controllers)
+            least = fmin(least, limit_along("/sys/fs/cgroup", group, "memory.max"));
+        else if (group && strcmp(controllers, "memory") == 0)
+            least =
+                fmin(least, limit_along("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
+    }
+    if (groups)
+        fclose(groups);
+    return least;
+}
+
+double lesson_host_room(void)
+{
+    double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double room = fmin(installed, control_group_limit()) - in_use(RESIDENT);
+    room = fmin(room, resource_limit(RLIMIT_AS) - in_use(MAPPED));
+    room = fmin(room, resource_limit(RLIMIT_DATA) - in_use(DATA));
+    return fmax(room, 0);
+}
