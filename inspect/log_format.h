@@ -14,6 +14,8 @@
 // so nothing is ever rewritten, and any number of processes can append to one log. PROGRAM is a
 // hash that tells apart kernels of one name. FILE is empty for the file that the kernel is in.
 //
+// A log of LOG_MAX_BYTES is full, and so has lost records.
+//
 // The map is a second file, with the accesses of a few work-groups. Each group adds these lines:
 //
 //   group  KERNEL  PROGRAM  INDEX  GROUPS  WIDTH  ITEMS  IS_CUT_SHORT
@@ -26,6 +28,9 @@
 #define MAP_VARIABLE "OCLAB_INSPECT_MAP"
 // If it is set, the plugin also looks at costs, uninitialised values and the host's API calls.
 #define THOROUGH_VARIABLE "OCLAB_INSPECT_THOROUGH"
+// If it is set, the plugin ends the program after that many instructions, with EXIT_OVER_BUDGET.
+// They are counted on each thread.
+#define BUDGET_VARIABLE "OCLAB_INSPECT_BUDGET"
 // oclab-run asks the compiler about types with this kernel, whose costs are of no interest.
 #define OWN_KERNEL "oclab_run_asks"
 #define LOG_BAR "\t|\t"
@@ -35,6 +40,7 @@ enum {
     LOG_MAX_RECORD_BYTES = 2048,
     LOG_MAX_KEYS = 16384,
     MAP_MAX_BYTES = 32 << 20,
+    EXIT_OVER_BUDGET = 99,
 };
 
 #endif

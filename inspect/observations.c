@@ -151,7 +151,7 @@ static bool add_fact(observations *seen, char *fields, const tally_entry *sum, b
     return true;
 }
 
-// Returns false for a record that says something is missing, or that makes no sense.
+// Returns false for a record that makes no sense.
 static bool add_observation(observations *seen, const tally_entry *sum)
 {
     char *key = oclab_format("%s", sum->key);
@@ -170,6 +170,8 @@ static bool add_observation(observations *seen, const tally_entry *sum)
         seen->was_watched = true;
     else if (strcmp(type, "unsupported") == 0)
         seen->could_not_simulate = true;
+    else if (strcmp(type, "incomplete") == 0)
+        seen->is_incomplete = true;
     else
         is_added = false;
     free(key);
@@ -181,15 +183,15 @@ observations observations_read(const char *path)
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
-        return (observations){.is_incomplete = errno != ENOENT};
+        return (observations){.is_incomplete = errno != ENOENT, .is_damaged = errno != ENOENT};
     size_t size;
     char *text = load_log(fd, &size);
     close(fd);
     if (!text)
-        return (observations){.is_incomplete = true};
+        return (observations){.is_incomplete = true, .is_damaged = true};
 
     tally sums = {0};
-    observations seen = {.is_incomplete = !add_records(&sums, text, size) || size == LOG_MAX_BYTES};
+    observations seen = {.is_damaged = !add_records(&sums, text, size) || size == LOG_MAX_BYTES};
     free(text);
 
     seen.faults = oclab_allocate(sums.size, sizeof *seen.faults);
@@ -198,7 +200,8 @@ observations observations_read(const char *path)
     seen.used = oclab_allocate(sums.size, sizeof *seen.used);
     for (const tally_entry *sum = sums.first; sum; sum = sum->next)
         if (!add_observation(&seen, sum))
-            seen.is_incomplete = true;
+            seen.is_damaged = true;
+    seen.is_incomplete |= seen.is_damaged;
     tally_free(&sums);
     seen.fault_count = reduce_to_causes(seen.faults, seen.fault_count);
     return seen;

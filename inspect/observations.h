@@ -89,7 +89,8 @@ typedef struct {
     size_t used_count;
     bool was_watched;        // the plugin was loaded, which happens when a context is created
     bool could_not_simulate; // a kernel needs something that Oclgrind lacks
-    bool is_incomplete;      // there was too much to keep, or a part of the log is damaged
+    bool is_incomplete;      // there was too much to keep, or the log is damaged
+    bool is_damaged;         // a part of the log is lost, and so faults may be
 } observations;
 
 // An absent file gives no observations. The watched program could have written anything to the log,

@@ -37,7 +37,7 @@ static bool has_said_incomplete;
 
 // The log is opened anew each time, since the program may close descriptors that it doesn't know.
 // One write() to the end of a file is never mixed with another process's.
-static void append_to_file(const char *path, const char *text, size_t length, off_t limit)
+static bool append_to_file(const char *path, const char *text, size_t length, off_t limit)
 {
     int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0666);
     struct stat status;
@@ -50,6 +50,15 @@ static void append_to_file(const char *path, const char *text, size_t length, of
     }
     if (fd >= 0)
         close(fd);
+    return is_written;
+}
+
+// The reader must learn that a record is lost, though the disk may have no room to say so. A hole
+// takes none, so this stretches the log until it counts as full. Failing that, the program fails.
+static void mark_log_as_full(void)
+{
+    if (truncate(log_path, LOG_MAX_BYTES) != 0)
+        _exit(EXIT_FAILURE);
 }
 
 static void append(unsigned long long count, const char *key, const char *detail)
@@ -61,7 +70,8 @@ static void append(unsigned long long count, const char *key, const char *detail
         if (record[i] == '\n')
             record[i] = '\t';
     record[length++] = '\n';
-    append_to_file(log_path, record, length, LOG_MAX_BYTES);
+    if (!append_to_file(log_path, record, length, LOG_MAX_BYTES))
+        mark_log_as_full();
 }
 
 static void say_incomplete(void)
@@ -132,6 +142,12 @@ __attribute__((destructor)) static void finish_at_exit(void)
     write_remainders(&launches);
     write_costs();
     pthread_mutex_unlock(&lock);
+}
+
+void journal_stop_program(int status)
+{
+    finish_at_exit();
+    _exit(status);
 }
 
 static void state_fact(const char *key)

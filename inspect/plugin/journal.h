@@ -44,6 +44,9 @@ void journal_launch(const kernel_launch *launch);
 void journal_used(const char *name);
 void journal_unsupported(void);
 
+// Writes all that is pending, and exits at once.
+__attribute__((noreturn)) void journal_stop_program(int status);
+
 // Says that something could not be watched.
 void journal_incomplete(void);
 

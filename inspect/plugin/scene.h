@@ -15,8 +15,9 @@ typedef struct {
     site_table sites;
     array_list globals;
     bool is_thorough, is_drawn;
-    kernel_launch figures; // traffic.c adds these up
-    cost_counters *costs;  // and warps.c these, one for each line of `sites`
+    unsigned long long budget; // of instructions, or 0 for no end
+    kernel_launch figures;     // traffic.c adds these up
+    cost_counters *costs;      // and warps.c these, one for each line of `sites`
 } launch_scene;
 
 // In place of a work-item's index in its group: an asynchronous copy, which they all make together.

@@ -25,6 +25,7 @@ static _Thread_local LLVMValueRef out_of_bounds; // the instruction being execut
 
 static _Thread_local bool *plain_is_set; // for each work-item, and each plain variable
 static _Thread_local const code_site *latest;
+static _Thread_local unsigned long long executed; // instructions
 
 // It is nearly always the one after the latest, which saves a search.
 static const code_site *find_site(LLVMValueRef instruction)
@@ -58,6 +59,8 @@ void watch_begin_launch(launch_scene *launch, LLVMValueRef kernel, const char *b
     launch->sites = sites_of_kernel(kernel);
     launch->costs = allocate(launch->sites.line_count, sizeof *launch->costs);
     launch->figures.kernel = (char *)launch->kernel;
+    const char *budget = getenv(BUDGET_VARIABLE);
+    launch->budget = budget ? strtoull(budget, NULL, 10) : 0;
     launch->is_thorough = getenv(THOROUGH_VARIABLE) && strcmp(launch->kernel, OWN_KERNEL) != 0;
     if (launch->is_thorough && journal_is_new_kernel(launch->kernel, launch->program)) {
         log_listing(launch);
@@ -165,6 +168,8 @@ void watch_passed_copy(size_t item, named_array copy, named_array original)
 
 const code_site *watch_execution(size_t item, LLVMValueRef instruction)
 {
+    if (++executed == group.launch->budget)
+        journal_stop_program(EXIT_OVER_BUDGET);
     latest = find_site(instruction);
     out_of_bounds = NULL;
     if (!latest)

@@ -1,13 +1,6 @@
 // The report that a script reads. docs/inspect.md describes it.
 #include "report.h"
 
-#include <string.h>
-
-char *description_of(const kernel_fault *fault)
-{
-    return visible((bytes){fault->description, strlen(fault->description)}, true);
-}
-
 json_t *fault_as_json(const kernel_fault *fault)
 {
     static const char *const kinds[] = {"race", "out-of-bounds", "uninitialised",

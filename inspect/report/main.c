@@ -1,4 +1,4 @@
-// oclab-inspect runs a program in Oclgrind (simulator.c), where our plugin (../plugin) logs what
+// oclab-inspect runs a program in Oclgrind (../simulator.c), where our plugin (../plugin) logs what
 // its kernels do. It then reads the log (profile.c), and reports as text, JSON and a page.
 #include "report.h"
 
@@ -32,15 +32,20 @@ static const oclab_program program = {
         "The simulator is thousands of times slower than a device, so give PROGRAM a small size.",
     .example = "oclab-inspect -- task1a 3\n"
                "oclab-inspect --html page.html -- ./my_program 64",
-    .exit_status =
-        "1 if there was a fault or the program could not be simulated, 2 on wrong usage, "
-        "and otherwise that of PROGRAM.",
+    .exit_status = "1 if there was a fault or the check could not be completed, 2 on wrong usage, "
+                   "and otherwise that of PROGRAM.",
     .options = {options},
 };
 
-static void write_text(oclab_output *output, const char *text)
+static void require_runnable(list command)
 {
-    oclab_output_write(output, text, strlen(text));
+    const char *lack = why_there_is_no_simulator();
+    if (lack)
+        oclab_fail("%s", lack);
+    if (!find_in_path(command.items[0], getenv("PATH"))) {
+        oclab_failure_status = EXIT_NOT_FOUND;
+        oclab_fail("cannot run %s: there is no such program", oclab_quote(command.items[0]).text);
+    }
 }
 
 int main(int argc, char **argv)
@@ -49,28 +54,32 @@ int main(int argc, char **argv)
     if (json_path && html_path && oclab_same_file(json_path, html_path))
         oclab_fail_usage("--json and --html must name different files");
     // A simulation is slow, so a file that can't be written should be found out first.
-    oclab_output *json = json_path ? oclab_output_open(json_path) : NULL;
-    oclab_output *html = html_path ? oclab_output_open(html_path) : NULL;
+    report_file json = open_report_file("--json", json_path, command);
+    report_file html = open_report_file("--html", html_path, command);
+    require_runnable(command);
 
     const char *folder = make_scratch_folder(getenv("TMPDIR"));
     const char *log = format("%s/log", folder), *map = format("%s/map", folder);
-    int status = run_in_simulator(command, log, html ? map : NULL);
+    child simulation = simulation_of(command, log, html.output ? map : NULL);
+    int status = run_child(&simulation);
 
     inspection found = read_inspection(log);
     if (WIFSIGNALED(status))
         push(&found.notes,
              format("The program was ended by a signal: %s.", strsignal(WTERMSIG(status))));
     print_report(&found, always_costs);
-    if (json) {
+    if (json.output) {
         json_t *document = report_as_json(&found);
-        write_text(json, format("%s\n", (char *)keep(json_dumps(document, JSON_INDENT(2)))));
+        write_report_file(&json,
+                          format("%s\n", (char *)keep(json_dumps(document, JSON_INDENT(2)))));
         json_decref(document);
     }
-    if (html)
-        write_text(html, report_as_html(&found, command, map));
+    if (html.output)
+        write_report_file(&html, report_as_html(&found, command, map));
     oclab_output_commit_all();
 
-    bool has_failed = found.seen.fault_count > 0 || found.seen.could_not_simulate;
+    bool has_failed =
+        found.seen.fault_count > 0 || found.seen.could_not_simulate || found.seen.is_damaged;
     observations_free(&found.seen);
     if (has_failed)
         return 1;

@@ -81,6 +81,12 @@ static list notes_on(const inspection *found)
     if (found->seen.could_not_simulate)
         push(&notes, "A kernel needs something that Oclgrind lacks. It was not run to its end, so "
                      "the program's results may be wrong.");
+    if (found->seen.is_damaged) {
+        push(&notes,
+             "A part of the simulator's log is lost, and faults may be lost with it. Is the "
+             "disk of TMPDIR full?");
+        return notes;
+    }
     if (found->seen.is_incomplete)
         push(&notes, "There was more to report than could be kept.");
     if (!found->seen.was_watched)

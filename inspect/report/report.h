@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 #include <oclab/base.h>
+#include <sys/types.h>
 
-#include "observations.h"
-#include "system/list.h"
+#include "simulator.h"
 #include "system/visible.h"
 
 typedef struct {
@@ -31,8 +31,15 @@ typedef struct {
     list notes; // what went unchecked, and why
 } inspection;
 
-// simulator.c. Returns the program's status, as waitpid() gives it. `map` may be NULL.
-int run_in_simulator(list command, const char *log, const char *map);
+// outputs.c. The file of --json or --html. With no path, it has no output.
+typedef struct {
+    const char *option, *path;
+    oclab_output *output;
+    ino_t inode; // before the program ran
+    int watcher;
+} report_file;
+report_file open_report_file(const char *option, const char *path, list command);
+void write_report_file(const report_file *file, const char *text);
 
 // profile.c
 inspection read_inspection(const char *log);
@@ -63,7 +70,6 @@ void print_report(const inspection *found, bool always_costs);
 json_t *report_as_json(const inspection *found);
 json_t *fault_as_json(const kernel_fault *fault);
 json_t *strings_as_json(list items);
-char *description_of(const kernel_fault *fault); // safe to show
 
 // html.c
 char *report_as_html(const inspection *found, list command, const char *map);

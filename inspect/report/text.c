@@ -1,24 +1,7 @@
 // The report that a person reads, on stderr. Costs come first, so that faults end up in sight.
 #include "report.h"
 
-#include <string.h>
-
-#include "system/colour.h"
-
-enum { CELL_WIDTH = 11, PAGE_WIDTH = 100, LONGEST_FULL_LISTING = 40 };
-
-static void print_wrapped(const char *text, const char *indent, colour chosen)
-{
-    size_t room = PAGE_WIDTH - strlen(indent);
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        const char *space = length > room ? memrchr(text, ' ', room) : NULL;
-        length = space ? (size_t)(space - text) : length;
-        fprintf(stderr, "%s%s\n", indent,
-                painted(stderr, chosen, format("%.*s", (int)length, text)));
-        text += length + (text[length] != '\0');
-    }
-}
+enum { CELL_WIDTH = 11, LONGEST_FULL_LISTING = 40 };
 
 static bool has_figures(const profiled_line *line)
 {
@@ -68,18 +51,6 @@ static void print_costs(const inspection *found)
     fputc('\n', stderr);
 }
 
-static void print_fault(const kernel_fault *fault)
-{
-    char *rest = description_of(fault);
-    fprintf(stderr, "%s %s", painted(stderr, RED, "fault:"),
-            painted(stderr, BOLD, strsep(&rest, "\n")));
-    fprintf(stderr, fault->count > 1 ? " (%llu times)\n" : "\n", fault->count);
-    while (rest) {
-        const char *line = strsep(&rest, "\n");
-        print_wrapped(line + strspn(line, " "), "  ", PLAIN);
-    }
-}
-
 // A faulty kernel is about to change, so its costs would only be in the way.
 void print_report(const inspection *found, bool always_costs)
 {
@@ -98,6 +69,8 @@ void print_report(const inspection *found, bool always_costs)
                    has_costs && !shows_costs
                        ? ". To see the costs as well, start with: oclab-inspect --costs --"
                        : "");
+    else if (found->seen.is_damaged)
+        oclab_note("%s", painted(stderr, RED, "the check is incomplete"));
     else if (has_finished_a_launch(found) && !found->seen.could_not_simulate)
         oclab_note("%s", painted(stderr, GREEN, "no faults found"));
 }

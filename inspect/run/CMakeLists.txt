@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 oclab_add_program(
   oclab-run
   SOURCES ${sources}
-  LIBRARIES oclab-arguments oclab-limits
+  LIBRARIES oclab-arguments oclab-limits simulator
   COMPONENT tools
   ORDER 600
   DEMO "A kernel with no host program"

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "preload/group_chooser.h"
+
 // A size may be the name of a macro that is being swept.
 static const char *expand(const job *work, const char *size)
 {
@@ -93,6 +95,29 @@ static void set_range(job *work)
         oclab_fail("--local needs as many sizes as the range has, which is %u", work->dimensions);
 }
 
+static bool uses_local_memory(const job *work)
+{
+    cl_ulong own_bytes;
+    OCLAB_CHECK(clGetKernelWorkGroupInfo(work->kernel, work->cl->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                         sizeof own_bytes, &own_bytes, NULL));
+    bool uses = own_bytes > 1; // NVIDIA's driver may count one byte for any kernel
+    for (cl_uint i = 0; i < work->parameter_count; i++)
+        uses |= work->parameters[i].passing == PASSED_IN_LOCAL_MEMORY;
+    return uses;
+}
+
+// Whether a kernel stays inside its local memory depends on the size of its group. So the device
+// must get the size that the simulator checks, and not one that its driver likes better.
+static void settle_group(job *work)
+{
+    if (work->local[0] > 0 || has_item(work->asked->sweeps, "local") || !uses_local_memory(work))
+        return;
+    choose_sides(work->dimensions, work->global,
+                 oclab_group_size(work->cl, work->kernel, LARGEST_CHOSEN_GROUP), work->local);
+    if (why_it_cannot_launch(work))
+        work->local[0] = 0;
+}
+
 job prepare_job(oclab_runtime *cl, const request *asked, list macros)
 {
     job work = {.cl = cl, .asked = asked, .macros = macros};
@@ -101,6 +126,7 @@ job prepare_job(oclab_runtime *cl, const request *asked, list macros)
     set_range(&work);
     check_requests(&work);
     create_buffers(&work);
+    settle_group(&work);
     return work;
 }
 
@@ -112,14 +138,23 @@ const char *sides_as_text(const size_t sides[3], cl_uint dimensions)
     return joined(texts, ",");
 }
 
+double buffer_bytes(const job *work)
+{
+    double bytes = 0;
+    for (cl_uint i = 0; i < work->parameter_count; i++)
+        if (work->parameters[i].passing == PASSED_IN_BUFFER)
+            bytes += (double)work->parameters[i].given.size;
+    return bytes;
+}
+
 void release_job(job *work)
 {
     for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
          next++) {
         free(next->given.bytes);
         free(next->result.bytes);
-        if (next->buffer)
-            OCLAB_CHECK(clReleaseMemObject(next->buffer));
+        if (next->passing == PASSED_IN_BUFFER)
+            oclab_guarded_release(&next->guarded);
     }
     OCLAB_CHECK(clReleaseKernel(work->kernel));
 }

@@ -1,36 +1,23 @@
 // The host program that the user doesn't have to write: buffers, arguments, a launch, a read-back.
 #include "run.h"
 
-#include <string.h>
-#include <unistd.h>
-
 #include "probe.h"
 
-// Most devices let a kernel write past the end of a buffer. So each has a guard after it, which
-// must be unchanged afterwards. The simulator needs none, and it would hide the fault there.
-enum { GUARD_BYTES = 64 << 10, GUARD_VALUE = 0xA5 };
-
-static size_t guard_size(const job *work, const parameter *buffer)
-{
-    bool is_constant = strncmp(buffer->declaration, "constant ", 9) == 0;
-    return oclab_is_simulated(work->cl) || is_constant ? 0 : GUARD_BYTES;
-}
-
+// A kernel can't write to constant memory, so that needs no guards.
 void create_buffers(job *work)
 {
     for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
          next++) {
-        if (next->passing != PASSED_IN_BUFFER)
-            continue;
-        size_t guard = guard_size(work, next);
-        next->buffer = resident(work->cl, next->given.size + guard, NULL);
-        if (guard > 0)
-            OCLAB_CHECK(clEnqueueFillBuffer(work->cl->queue, next->buffer, &(cl_uchar){GUARD_VALUE},
-                                            1, next->given.size, guard, 0, NULL, NULL));
+        size_t size = next->given.size, element = next->type.size;
+        if (starts_with(next->declaration, "constant "))
+            next->guarded.buffer = resident(work->cl, size, NULL);
+        else if (next->passing == PASSED_IN_BUFFER)
+            next->guarded = oclab_guarded_create(work->cl, next->name, CL_MEM_READ_WRITE,
+                                                 size / element, element, NULL);
     }
 }
 
-static size_t group_items(const job *work)
+size_t group_items(const job *work)
 {
     size_t items = 1;
     for (cl_uint i = 0; i < work->dimensions; i++)
@@ -46,7 +33,7 @@ static void set_arguments(const job *work)
         if (copies == 0)
             oclab_fail("%s=local:group needs --local, or --sweep local", next->name);
         if (next->passing == PASSED_IN_BUFFER)
-            OCLAB_CHECK(clSetKernelArg(work->kernel, i, sizeof next->buffer, &next->buffer));
+            OCLAB_CHECK(clSetKernelArg(work->kernel, i, sizeof(cl_mem), &next->guarded.buffer));
         else
             OCLAB_CHECK(
                 clSetKernelArg(work->kernel, i, copies * next->given.size, next->given.bytes));
@@ -90,16 +77,15 @@ double launch(job *work)
     set_arguments(work);
     for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
          next++)
-        if (next->buffer)
-            OCLAB_CHECK(clEnqueueWriteBuffer(queue, next->buffer, CL_TRUE, 0, next->given.size,
-                                             next->given.bytes, 0, NULL, oclab_profile(work->cl)));
+        if (next->passing == PASSED_IN_BUFFER)
+            OCLAB_CHECK(clEnqueueWriteBuffer(queue, next->guarded.buffer, CL_TRUE, 0,
+                                             next->given.size, next->given.bytes, 0, NULL,
+                                             oclab_profile(work->cl)));
 
-    alarm(work->asked->timeout); // which ends this process, and main.c then says why
     cl_event event;
     OCLAB_CHECK(clEnqueueNDRangeKernel(queue, work->kernel, work->dimensions, NULL, work->global,
                                        work->local[0] > 0 ? work->local : NULL, 0, NULL, &event));
     cl_int status = clWaitForEvents(1, &event);
-    alarm(0);
     if (status != CL_SUCCESS)
         oclab_fail("the kernel crashed on the device (%s)\n" INSPECT_HINT,
                    oclab_error_name(status));
@@ -114,15 +100,13 @@ void read_results(job *work)
 {
     for (parameter *next = work->parameters; next < work->parameters + work->parameter_count;
          next++) {
-        if (!next->buffer)
+        if (next->passing != PASSED_IN_BUFFER)
             continue;
-        size_t size = next->given.size, guard = guard_size(work, next);
+        const char *fault = keep(oclab_guarded_fault(work->cl, &next->guarded));
+        if (fault)
+            oclab_fail("the kernel %s\n" INSPECT_HINT, fault);
+        size_t size = next->given.size;
         free(next->result.bytes);
-        next->result = (argument){fetch(work->cl, next->buffer, size + guard), .size = size};
-        for (size_t i = size; i < size + guard; i++)
-            if (next->result.bytes[i] != GUARD_VALUE)
-                oclab_fail("the kernel wrote out of bounds, to %s[%zu]: that buffer has %zu "
-                           "elements\n" INSPECT_HINT,
-                           next->name, i / next->type.size, size / next->type.size);
+        next->result = (argument){fetch(work->cl, next->guarded.buffer, size), .size = size};
     }
 }

@@ -1,7 +1,8 @@
 // oclab-run: a host program for any kernel. This file reads the options, and runs the rest in a
-// child process, which a kernel that crashes or never ends can take down without us. Then:
+// child process, which a kernel that crashes can take down without us. Then:
 //
 //   parameters.c  job.c    find out what the kernel takes, and give it that
+//   check.c                look for faults in the simulator
 //   launch.c  results.c    run it, and print, save or compare its buffers
 //   timing.c  sweep.c      time it, at one setting or many
 #include "run.h"
@@ -14,14 +15,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../log_format.h"
-#include "system/child.h"
-
-enum { USUAL_TIMEOUT = 20, SIMULATED_TIMEOUT = 60 };
+#include "log_format.h"
+#include "simulator.h"
+#include "system/scratch.h"
 
 static request asked = {.options = ""};
-static const char *seed = "1", *tolerance = "0", *bytes = "0", *flops = "0", *timeout;
-static bool inspect;
+static const char *seed = "1", *tolerance = "0", *bytes = "0", *flops = "0";
+static bool inspect, no_check;
 
 static void add_setting(void)
 {
@@ -57,7 +57,9 @@ static const oclab_option options[] = {
     {"name", "KERNEL", "which kernel to run, if the file has several", .value = &asked.name},
     {"global", "X[,Y[,Z]]", "the range (default: the buffers' length, if they have one length)",
      .value = &asked.global},
-    {"local", "X[,Y[,Z]]", "the work-group (default: the driver chooses)", .value = &asked.local},
+    {"local", "X[,Y[,Z]]",
+     "the work-group (default: up to 256 with local memory, or else the driver's choice)",
+     .value = &asked.local},
     {"set", "NAME=DATA", "give a parameter its data", .value = &latest_assignment,
      .action = add_setting},
     {"options", "TEXT", "options for the compiler, such as -DTILE=16", .value = &asked.options},
@@ -79,10 +81,7 @@ static const oclab_option options[] = {
      "time each work-group size (local) or each value of a macro (MACRO=A,B,C), "
      "check that the results agree, and name the best",
      .value = &latest_assignment, .action = add_sweep},
-    {"timeout", "SECONDS",
-     "stop a launch after so long, or never for 0 (default: 20, or 60 with "
-     "--inspect)",
-     .value = &timeout},
+    {"no-check", NULL, "do not first look for faults in the simulator", .flag = &no_check},
     {"inspect", NULL, "run it under oclab-inspect, to see its faults and costs", .flag = &inspect},
     {0},
 };
@@ -98,10 +97,13 @@ static const oclab_program program = {
         "zeros:N, iota:N (0, 1, 2 and so on) or random:N (integers below 100, or floats below 1; "
         "random:N:M stays below M). A local pointer takes local:N, or local:group for one element "
         "for each work-item.\n\n"
+        "If Oclgrind is installed, the launch is first checked there for races and accesses out of "
+        "bounds: all of a small one, and the first and last work-group of a larger one.\n\n"
         "A macro that is swept may stand for a size in --global, --local and local:N.",
     .example = "oclab-run add.cl --set a=iota:4 --set b=1,1,2,2 --set sum=zeros:4 --print sum\n"
                "oclab-run scale.cl --set v=random:1048576 --sweep local --time",
-    .exit_status = "0 on success, 1 if a result differs or the kernel fails, 2 on wrong usage.",
+    .exit_status =
+        "0 on success, 1 if a result differs or the kernel has a fault, 2 on wrong usage.",
     .options = {options, oclab_opencl_options},
 };
 
@@ -118,12 +120,10 @@ static void run_kernel(void *unused)
 {
     (void)unused;
     oclab_settings settings = oclab_given_settings();
-    settings.kernel_file = NULL; // or it would replace the kernels that measure the limits too
+    settings.kernel_file = asked.path; // which gives its launches a time limit
     oclab_runtime cl = oclab_open_with(settings);
     signal(SIGSEGV, SIG_DFL); // the library's hint for a crash is about hosts
     signal(SIGBUS, SIG_DFL);
-    if (!timeout)
-        asked.timeout = oclab_is_simulated(&cl) ? SIMULATED_TIMEOUT : USUAL_TIMEOUT;
     if (oclab_is_simulated(&cl) && (asked.is_timed || asked.sweeps.count > 0))
         oclab_note("these are the simulator's times, which say nothing about a real device");
 
@@ -136,6 +136,8 @@ static void run_kernel(void *unused)
     const char *obstacle = why_it_cannot_launch(&work);
     if (obstacle)
         oclab_fail("cannot launch %s: %s", work.name, obstacle);
+    if (asked.sweeps.count == 0 && !passes_check(&work))
+        oclab_fail("the simulator found that, so %s was not launched\n" NO_CHECK_HINT, work.name);
 
     launch(&work);
     read_results(&work);
@@ -163,9 +165,6 @@ static int explain_ending(int status)
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
     int number = WTERMSIG(status);
-    if (number == SIGALRM)
-        oclab_fail("the kernel did not end in time, and was stopped\n"
-                   "hint: look for a loop that never ends, or allow more seconds with --timeout");
     if (number == SIGPIPE || number == SIGINT || number == SIGTERM)
         return 128 + number;
     oclab_fail("the kernel crashed (%s)\n" INSPECT_HINT, strsignal(number));
@@ -185,9 +184,10 @@ int main(int argc, char **argv)
     asked.tolerance = read_amount("--tolerance", tolerance);
     asked.bytes = read_amount("--bytes", bytes);
     asked.flops = read_amount("--flops", flops);
-    asked.timeout = timeout ? (unsigned)oclab_integer("the timeout", timeout, 0, INT_MAX) : 0;
 
     if (inspect && !getenv(THOROUGH_VARIABLE))
         start_inspection(arguments);
+    if (!no_check && !getenv(LOG_VARIABLE) && !why_there_is_no_simulator())
+        asked.scratch_folder = make_scratch_folder(getenv("TMPDIR"));
     return explain_ending(run_child(&(child){.call = run_kernel, .signal_if_orphaned = SIGKILL}));
 }

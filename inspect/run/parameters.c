@@ -4,8 +4,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "../log_format.h"
+#include "log_format.h"
 #include "probe.h"
+
+// PoCL puts a prefix on any name that a built-in function has too, such as `step` or `dot`.
+const char *as_in_source(const char *name)
+{
+    return starts_with(name, "_cl_") ? name + strlen("_cl_") : name;
+}
 
 static const char *choose_kernel(const job *work, const oclab_source *source)
 {
@@ -65,7 +71,7 @@ static parameter describe_parameter(const job *work, const oclab_source *source,
     OCLAB_CHECK(clGetKernelArgInfo(work->kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                                    sizeof space, &space, NULL));
     char *type = text_about(work->kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    parameter found = {.name = text_about(work->kernel, index, CL_KERNEL_ARG_NAME)};
+    parameter found = {.name = as_in_source(text_about(work->kernel, index, CL_KERNEL_ARG_NAME))};
     if (fnmatch("image[123]d*_t", type, 0) == 0 || strcmp(type, "sampler_t") == 0)
         oclab_fail("%s is an image or a sampler, which needs a host program", found.name);
 
@@ -87,11 +93,17 @@ static parameter describe_parameter(const job *work, const oclab_source *source,
     return found;
 }
 
-void build_kernel(job *work)
+const char *compiler_options(const job *work)
 {
-    const char *options = format("-cl-kernel-arg-info %s", work->asked->options);
+    const char *options = work->asked->options;
     for (size_t i = 0; i < work->macros.count; i++)
         options = format("%s -D%s", options, work->macros.items[i]);
+    return options;
+}
+
+void build_kernel(job *work)
+{
+    const char *options = format("-cl-kernel-arg-info %s", compiler_options(work));
     oclab_source source = {.path = work->asked->path, .options = options};
     work->name = choose_kernel(work, &source);
     work->kernel = oclab_kernel(work->cl, &source, work->name);
@@ -133,7 +145,7 @@ const char *list_parameters(const job *work)
 parameter *find_parameter(const job *work, const char *name)
 {
     for (cl_uint i = 0; i < work->parameter_count; i++)
-        if (strcmp(work->parameters[i].name, name) == 0)
+        if (strcmp(work->parameters[i].name, as_in_source(name)) == 0)
             return &work->parameters[i];
     oclab_fail("there is no parameter %s. %s", oclab_quote(name).text, list_parameters(work));
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 static argument read_expected(const job *work, const char *assignment)
 {
@@ -16,6 +17,31 @@ static argument read_expected(const job *work, const char *assignment)
     return expected;
 }
 
+static const char *file_in(const char *assignment)
+{
+    const char *data = value_in(assignment);
+    return starts_with(data, "raw:") ? data + strlen("raw:") : data;
+}
+
+static bool would_overwrite(const char *save, const char *input)
+{
+    return access(file_in(input), F_OK) == 0 && oclab_same_file(file_in(save), file_in(input));
+}
+
+// A buffer may be saved to the file that it came from, which is an update in place.
+static void protect_inputs(const request *asked, const char *save)
+{
+    list inputs = {0};
+    push_all(&inputs, asked->expectations);
+    for (size_t i = 0; i < asked->settings.count; i++)
+        if (strcmp(name_in(asked->settings.items[i]), name_in(save)) != 0)
+            push(&inputs, asked->settings.items[i]);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (would_overwrite(save, inputs.items[i]))
+            oclab_fail("--save would overwrite %s, which holds data for %s",
+                       oclab_quote(file_in(save)).text, name_in(inputs.items[i]));
+}
+
 // A wrong name should be found before the kernel has run.
 void check_requests(const job *work)
 {
@@ -25,13 +51,14 @@ void check_requests(const job *work)
     for (size_t i = 0; i < asked->expectations.count; i++)
         find_buffer(work, name_in(asked->expectations.items[i]));
     for (size_t i = 0; i < asked->saves.count; i++) {
-        const char *path = value_in(asked->saves.items[i]);
+        const char *path = file_in(asked->saves.items[i]);
         find_buffer(work, name_in(asked->saves.items[i]));
-        bool is_taken = oclab_same_file(path, asked->path);
+        protect_inputs(asked, asked->saves.items[i]);
+        bool is_taken = oclab_kernel_uses_file(asked->path, path);
         for (size_t j = 0; j < i; j++)
-            is_taken |= oclab_same_file(path, value_in(asked->saves.items[j]));
+            is_taken |= oclab_same_file(path, file_in(asked->saves.items[j]));
         if (is_taken)
-            oclab_fail("--save would overwrite %s, which is the kernel or another result",
+            oclab_fail("--save would overwrite %s, which is the kernel's source or another result",
                        oclab_quote(path).text);
     }
 }

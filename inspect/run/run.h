@@ -7,6 +7,7 @@
 #include "arguments/assignments.h"
 #include "arguments/data.h"
 
+#define NO_CHECK_HINT "hint: --no-check runs the kernel without the simulator's check"
 #define INSPECT_HINT "hint: add --inspect, at a small size, to see the line and the work-item"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     list settings, prints, saves, expectations, sweeps;
     uint64_t seed;
     double tolerance, bytes, flops; // the last two are 0 unless they were given
-    unsigned timeout;
+    const char *scratch_folder;     // for the check in the simulator. NULL if there is to be none
     bool is_timed;
 } request;
 
@@ -27,7 +28,7 @@ typedef struct {
     bool is_per_item; // local:group
     argument given;   // a local pointer has only a size
     argument result;  // a buffer's, after the launch
-    cl_mem buffer;
+    oclab_guarded guarded;
 } parameter;
 
 typedef struct {
@@ -43,6 +44,8 @@ typedef struct {
 
 // parameters.c. Builds the kernel, and finds out what it takes.
 void build_kernel(job *work);
+const char *compiler_options(const job *work); // the user's, with the macros
+const char *as_in_source(const char *name);
 const char *source_of(const job *work);
 parameter *find_parameter(const job *work, const char *name);
 parameter *find_buffer(const job *work, const char *name);
@@ -51,10 +54,15 @@ const char *list_parameters(const job *work);
 // job.c
 job prepare_job(oclab_runtime *cl, const request *asked, list macros);
 const char *sides_as_text(const size_t sides[3], cl_uint dimensions);
+double buffer_bytes(const job *work);
 void release_job(job *work);
+
+// check.c. Prints the faults that the simulator finds, and returns whether there were none.
+bool passes_check(const job *work);
 
 // launch.c
 void create_buffers(job *work);
+size_t group_items(const job *work);               // 0 if the driver chooses
 const char *why_it_cannot_launch(const job *work); // or NULL
 double launch(job *work); // from the data as given. Returns the kernel's seconds
 void read_results(job *work);

@@ -44,7 +44,7 @@ static const char *compare_with_first(sweeper *state, job *work, const char *nam
         return "the kernel has other parameters";
     const char *difference = NULL;
     for (cl_uint i = 0; i < work->parameter_count && !difference; i++)
-        if (work->parameters[i].buffer)
+        if (work->parameters[i].passing == PASSED_IN_BUFFER)
             difference =
                 find_difference(&work->parameters[i], state->reference[i], state->asked->tolerance);
     return difference;
@@ -53,6 +53,8 @@ static const char *compare_with_first(sweeper *state, job *work, const char *nam
 static void try_setting(sweeper *state, job *work)
 {
     const char *name = name_setting(state, work), *obstacle = why_it_cannot_launch(work);
+    if (!obstacle && !passes_check(work))
+        oclab_fail("the simulator found that with %s\n" NO_CHECK_HINT, name);
     printf("%-24s ", name);
     oclab_flush(); // so that a crash shows which setting it was
     if (obstacle) {

@@ -5,9 +5,11 @@
 
 #include "copy_limit.h"
 #include "flop_limit.h"
+#include "probe.h"
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 21, MIB = 1 << 20 };
+enum { FEWEST_RUNS = 3, MOST_RUNS = 21 };
 static const double enough_seconds = 0.5;
+static const double limit_margin = 1.1; // a limit is a measurement too
 
 // The launch that gave the results was the warm-up.
 double median_seconds(job *work)
@@ -30,6 +32,36 @@ static void print_rate(const char *what, const char *unit, double rate, double l
            unit, 100 * rate / limit, limit / 1e9, unit);
 }
 
+// Without --bytes the traffic is a guess, which a rate far above the limit disproves.
+static void print_memory_rate(const request *asked, double rate, double limit)
+{
+    bool is_too_fast = rate > limit_margin * limit;
+    if (asked->bytes == 0 && is_too_fast) {
+        printf("memory: unknown, since the buffers hold more than the device's fastest copy, of "
+               "%.4g GB/s, moves in this time\n"
+               "The kernel may use only a part of them. Say how much with --bytes.\n",
+               limit / 1e9);
+        return;
+    }
+    print_rate("memory", "GB/s", rate, limit);
+    if (asked->bytes == 0)
+        puts("Each buffer counts once. If the kernel must move more or less, give --bytes.");
+    else if (is_too_fast)
+        puts("The limit is a copy's. A kernel passes it if it only reads, finds its data in a "
+             "cache, or moves less than --bytes says.");
+}
+
+static double empty_launch_seconds(oclab_runtime *cl)
+{
+    oclab_source source = {.path = "empty.cl", .text = "kernel void empty(void) {}"};
+    cl_kernel kernel = probe_kernel(cl, &source, "empty");
+    double seconds[MOST_RUNS];
+    for (int run = 0; run < MOST_RUNS; run++)
+        seconds[run] = time_launch(cl, kernel, 1, 1);
+    OCLAB_CHECK(clReleaseKernel(kernel));
+    return oclab_median(seconds, MOST_RUNS);
+}
+
 void print_rates(job *work, double seconds)
 {
     const request *asked = work->asked;
@@ -39,19 +71,17 @@ void print_rates(job *work, double seconds)
     if (oclab_is_simulated(work->cl)) // its limits would take hours to measure, and mean nothing
         return;
 
-    double traffic = asked->bytes;
-    for (cl_uint i = 0; i < work->parameter_count && asked->bytes == 0; i++)
-        traffic += work->parameters[i].buffer ? (double)work->parameters[i].given.size : 0;
+    double traffic = asked->bytes > 0 ? asked->bytes : buffer_bytes(work);
     oclab_progress_start("measuring the device's limits", 0);
+    double overhead = empty_launch_seconds(work->cl);
     double memory_limit = copy_limit(work->cl, traffic);
     double arithmetic_limit = asked->flops > 0 ? fastest_arithmetic(work->cl) : 0;
     oclab_progress_stop();
 
-    print_rate("memory", "GB/s", traffic / seconds, memory_limit);
+    print_memory_rate(asked, traffic / seconds, memory_limit);
     if (asked->flops > 0)
         print_rate("arithmetic", "GFLOP/s", asked->flops / seconds, arithmetic_limit);
-    if (asked->bytes == 0)
-        puts("Each buffer counts once. If the kernel must move more or less, give --bytes.");
-    if (traffic < 2 * MIB && asked->flops < 1e8)
-        puts("With so little work, most of this time goes on starting the launch.");
+    if (overhead > seconds / 2)
+        printf("An empty kernel takes %s, so most of this time goes on starting the launch.\n",
+               time_as_text(overhead));
 }

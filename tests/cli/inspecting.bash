@@ -1,9 +1,14 @@
 # shellcheck shell=bash
-# For the suites of oclab-inspect.
+# For the suites of oclab-run and oclab-inspect.
 
 needs_simulator() {
     needs oclgrind jq
     [ -e "$BUILD/lib/oclab/oclgrind-plugin.so" ] || skip "needs the Oclgrind plugin"
+}
+
+# kernel PARAMETERS LINE...: writes k.cl, in which i is the work-item's id.
+kernel() {
+    printf '%s\n' "kernel void k($1) {" 'size_t i = get_global_id(0);' "${@:2}" '}' >k.cl
 }
 
 # inspect STATUS COMMAND...: leaves the files report, report.json and page.html.

@@ -180,6 +180,31 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
     reports 'something that Oclgrind lacks'
 }
 
+@test "a report replaces no file that the program uses" {
+    needs_simulator
+    kernel 'global uchar *v' 'v[i] = 1;'
+    cp k.cl kept.cl
+    echo data >data
+    executable host 'oclab-run k.cl --set v=0 --save v=result'
+    for option in --html --json; do
+        fails 2 "would overwrite './k.cl'" oclab-inspect $option ./k.cl -- oclab-run k.cl --set v=0
+        fails 2 'would overwrite' oclab-inspect $option data -- oclab-run k.cl --set=v=data
+        fails 2 'would overwrite' oclab-inspect $option new -- oclab-run k.cl --set v=0 --save v=new
+        fails 2 'would overwrite' oclab-inspect $option host -- ./host
+        fails 1 'which the program used' oclab-inspect $option k.cl -- ./host
+        fails 1 'which the program used' oclab-inspect $option data -- cat <data
+        rm -f result
+        fails 1 'which the program used' oclab-inspect $option result -- ./host
+        printf '\1' | cmp - result
+
+        echo unrelated >report
+        oclab-inspect $option report -- ./host
+        oclab-inspect $option report -- sh -c 'cat ./report >/dev/null' # as a browser might
+    done
+    cmp k.cl kept.cl
+    [ "$(cat data)" = data ]
+}
+
 @test "without Oclgrind it says how to get it" {
     PATH=$BUILD/bin run -1 oclab-inspect -- task1a 3
     contains "$output" 'sudo apt install oclgrind'

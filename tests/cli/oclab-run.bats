@@ -1,13 +1,9 @@
 #!/usr/bin/env bats
 
 load helpers
+load inspecting
 
 EXAMPLES=$ROOT/examples/kernels
-
-# kernel PARAMETERS LINE...: writes k.cl, in which i is the work-item's id.
-kernel() {
-    printf '%s\n' "kernel void k($1) {" 'size_t i = get_global_id(0);' "${@:2}" '}' >k.cl
-}
 
 add() {
     oclab-run "$EXAMPLES/add.cl" "$@"
@@ -101,9 +97,9 @@ END
 @test "a kernel that crashes, overruns or never ends gets a message" {
     needs_pocl
     kernel 'global volatile int *v, long far' 'while (v[0] == 1);' 'v[far] = 2;'
-    fails 1 'wrote out of bounds, to v[4]' oclab-run k.cl --set v=zeros:4 --set far=4
+    fails 1 'wrote out of bounds, to v[4]' oclab-run k.cl --set v=zeros:4 --set far=4 --no-check
     ASAN_OPTIONS=handle_segv=0 fails 1 'the kernel crashed' \
-        oclab-run k.cl --set v=0 --set far=1000000000000000 --save v=out
+        oclab-run k.cl --set v=0 --set far=1000000000000000 --save v=out --no-check
     [ ! -e out ]
     fails 1 'did not end in time' oclab-run k.cl --set v=1 --set far=0 --timeout 1
 }
@@ -115,6 +111,32 @@ END
     grep -E '^time: [0-9.e-]+ ms, the median' out
     grep -E "^memory: .* GB/s, .*% of the device's measured limit of [0-9.]+ GB/s" out
     grep -E '^arithmetic: .* GFLOP/s' out
+}
+
+@test "timing claims no rate that a gather can't have, and blames the launch only if it is to blame" {
+    kernel 'global float *table, global float *out' 'out[i] = table[7 * i];'
+    quietly oclab-run k.cl --set table=zeros:20000000 --set out=zeros:4 --global 4 --time >out
+    awk '/^memory: .*%/ && $4 + 0 > 110 { exit 1 }' out
+    grep -e --bytes out
+
+    kernel 'global float *v' 'for (int n = 0; n < 20000000; n++) v[i] = v[i] * 0.5f + 1;'
+    quietly oclab-run k.cl --set v=1 --time --no-check >out
+    grep '^memory: ' out
+    run -1 grep 'starting the launch' out
+}
+
+@test "--save replaces no header and no data, but may update a buffer's own file" {
+    echo '#include "deep.h"' >top.h
+    echo '#define ONE 1' >deep.h
+    kernel 'global uchar *a, global uchar *b' '#include "top.h"' 'b[i] += a[i] * ONE;'
+    printf '\1' >a
+    printf A >b
+    printf B >wanted
+    for file in top.h deep.h a wanted; do
+        fails 1 "would overwrite './$file'" oclab-run k.cl --set a=a --set b=b --expect b=wanted --save "b=./$file"
+    done
+    quietly oclab-run k.cl --set a=a --set b=b --expect b=wanted --save b=b
+    [ "$(cat b)" = B ]
 }
 
 @test "a sweep names the best setting, unless the results differ" {

@@ -1,13 +1,13 @@
 // Starts a program in Oclgrind, with our plugin watching.
-#include "report.h"
+#include "simulator.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <oclab/base.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "log_format.h"
-#include "system/child.h"
 #include "system/scratch.h"
 
 static const char how_to_get_it[] =
@@ -51,7 +51,8 @@ static list settings(const char *log, const char *map)
              "OCLGRIND_PLUGINS=oclgrind-plugin.so",
              format("OCLGRIND_BUILD_OPTIONS=%s %s", own_options ? own_options : "",
                     SIMULATOR_BUILD_OPTIONS),
-             format("OCL_ICD_VENDORS=%s", make_driver_list()), "OCLGRIND_QUICK", "OCLAB_DEVICE");
+             format("OCL_ICD_VENDORS=%s", make_driver_list()), "OCLGRIND_QUICK", "OCLAB_DEVICE",
+             BUDGET_VARIABLE);
     push(&environment, "PYOPENCL_NO_CACHE=1"); // a cached binary has no source to quote
     // The costs are a GPU's, so the simulator poses as one.
     set_unless_given(&environment, "OCLAB_TUNE_FOR", "gpu");
@@ -60,23 +61,24 @@ static list settings(const char *log, const char *map)
     return environment;
 }
 
-int run_in_simulator(list command, const char *log, const char *map)
+const char *why_there_is_no_simulator(void)
 {
     if (!find_in_path("oclgrind", getenv("PATH")))
-        oclab_fail("Oclgrind, the simulator that this needs, is not installed\n%s", how_to_get_it);
+        return format("Oclgrind, the simulator that this needs, is not installed\n%s",
+                      how_to_get_it);
     if (access(format("%s/oclgrind-plugin.so", own_libraries()), R_OK) != 0)
-        oclab_fail("oclab was built without its plugin for Oclgrind. Install Oclgrind's headers, "
-                   "and build oclab again\n%s",
-                   how_to_get_it);
+        return format(
+            "oclab was built without its plugin for Oclgrind. Install Oclgrind's headers, "
+            "and build oclab again\n%s",
+            how_to_get_it);
+    return NULL;
+}
 
-    if (!find_in_path(command.items[0], getenv("PATH"))) {
-        oclab_failure_status = EXIT_NOT_FOUND;
-        oclab_fail("cannot run %s: there is no such program", oclab_quote(command.items[0]).text);
-    }
-
+child simulation_of(list command, const char *log, const char *map)
+{
     child simulation = {.command =
                             LIST("oclgrind", "/bin/sh", "-c", preload_script, own_libraries()),
                         .environment = settings(log, map)};
     push_all(&simulation.command, command);
-    return run_child(&simulation);
+    return simulation;
 }

@@ -5,7 +5,7 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 
-enum { LARGEST_GROUP = 256 };
+#include "group_chooser.h"
 
 #define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
@@ -16,15 +16,8 @@ static void choose_group(cl_command_queue queue, cl_kernel kernel, cl_uint dimen
     (void)NEXT(clGetCommandQueueInfo)(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
     (void)NEXT(clGetKernelWorkGroupInfo)(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                          3 * sizeof *sides, sides, NULL);
-    if (sides[0] > 0) // the kernel says which size it needs
-        return;
-    size_t room = LARGEST_GROUP;
-    for (cl_uint i = 0; i < dimensions; i++) {
-        sides[i] = room;
-        while (range[i] % sides[i] != 0)
-            sides[i]--;
-        room /= sides[i];
-    }
+    if (sides[0] == 0) // or else the kernel says which size it needs
+        choose_sides(dimensions, range, LARGEST_CHOSEN_GROUP, sides);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
