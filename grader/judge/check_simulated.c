@@ -50,6 +50,9 @@ static void sum_up(simulation *run, const observations *seen)
 
 static verdict find_obstacle(const trial *now, const attempt *tried, const observations *seen)
 {
+    if (seen->is_damaged)
+        return unsure("the check is incomplete: a part of the simulator's log is lost, perhaps "
+                      "because the disk is full");
     if (seen->could_not_simulate)
         return cannot_check("Oclgrind cannot simulate this kernel");
     if (seen->launch_count >

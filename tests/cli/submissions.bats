@@ -198,3 +198,21 @@ END
     run --separate-stderr -1 oclab-grade --case step-2 --format json task1a work
     jq -e '.checks[0].review and (.review[0] | startswith("up to 2 more marks"))' <<<"$output"
 }
+
+@test "a run whose log is partly lost earns no marks for having no faults" {
+    needs oclgrind
+    hand_in task1a-c
+    oclab-grade --case simulated task1a work
+    # This leaves the log as the plugin does when the disk is full.
+    cat >>work/main.c <<'END'
+#include <stdlib.h>
+#include <unistd.h>
+__attribute__((destructor)) static void fill_log(void)
+{
+    if (getenv("OCLAB_INSPECT_LOG"))
+        (void)!truncate(getenv("OCLAB_INSPECT_LOG"), 16 << 20);
+}
+END
+    run -1 oclab-grade --case simulated task1a work
+    contains "$output" 'the check is incomplete'
+}
