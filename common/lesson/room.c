@@ -30,12 +30,9 @@ static double in_use(usage column)
     return pages * (double)sysconf(_SC_PAGESIZE);
 }
 
-// As set by ulimit.
-static double resource_limit(int resource)
+static double bytes_in(struct rlimit limit)
 {
-    struct rlimit limit;
-    bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return is_set ? (double)limit.rlim_cur : HUGE_VAL;
+    return limit.rlim_cur == RLIM_INFINITY ? HUGE_VAL : (double)limit.rlim_cur;
 }
 
 // The least limit of a control group and of those above it. A container sees only the top ones.
@@ -79,7 +76,10 @@ double lesson_host_room(void)
 {
     double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     double room = fmin(installed, control_group_limit()) - in_use(RESIDENT);
-    room = fmin(room, resource_limit(RLIMIT_AS) - in_use(MAPPED));
-    room = fmin(room, resource_limit(RLIMIT_DATA) - in_use(DATA));
+    struct rlimit limit; // as set by ulimit
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        room = fmin(room, bytes_in(limit) - in_use(MAPPED));
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        room = fmin(room, bytes_in(limit) - in_use(DATA));
     return fmax(room, 0);
 }

@@ -192,7 +192,7 @@ BARRIER='barrier(CLK_LOCAL_MEM_FENCE);'
         fails 2 'would overwrite' oclab-inspect $option new -- oclab-run k.cl --set v=0 --save v=new
         fails 2 'would overwrite' oclab-inspect $option host -- ./host
         fails 1 'which the program used' oclab-inspect $option k.cl -- ./host
-        fails 1 'which the program used' oclab-inspect $option data -- cat <data
+        fails 1 'which the program used' oclab-inspect $option ./data -- cat <data
         rm -f result
         fails 1 'which the program used' oclab-inspect $option result -- ./host
         printf '\1' | cmp - result

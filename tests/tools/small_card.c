@@ -7,7 +7,7 @@
 
 #define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
-static _Atomic size_t bytes_in_use;
+static size_t bytes_in_use;
 
 static cl_ulong card_bytes(void)
 {
