@@ -61,6 +61,7 @@ static void use_all_devices(oclab_runtime *cl, bool is_timed)
                                      &status);
     OCLAB_CHECK(status);
     cl->device_name = "all of the cluster's";
+    oclab_time_limit_start(cl);
 }
 
 spread spread_open(const oclab_source *source)

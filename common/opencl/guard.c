@@ -70,19 +70,26 @@ static size_t nearest_change(const oclab_runtime *cl, cl_mem parent, size_t star
     return nearest;
 }
 
-char *oclab_guarded_fault(const oclab_runtime *cl, const oclab_guarded *guarded)
+bool oclab_guarded_breach(const oclab_runtime *cl, const oclab_guarded *guarded, long long *index)
 {
     if (!guarded->parent)
-        return NULL;
+        return false;
     size_t guard = OCLAB_GUARD_BYTES, count = guarded->count, element = guarded->element_size;
     unsigned char *guards = draw_guards(guarded->seed);
     size_t before = nearest_change(cl, guarded->parent, 0, guards);
     size_t after = nearest_change(cl, guarded->parent, guard + count * element, guards + guard);
     free(guards);
-    if (before == 0 && after == 0)
+    *index = after > 0 ? (long long)(count + (after - 1) / element)
+                       : -(long long)((before + element - 1) / element);
+    return before > 0 || after > 0;
+}
+
+char *oclab_guarded_fault(const oclab_runtime *cl, const oclab_guarded *guarded)
+{
+    long long index;
+    if (!oclab_guarded_breach(cl, guarded, &index))
         return NULL;
-    long long index = after > 0 ? (long long)(count + (after - 1) / element)
-                                : -1 - (long long)((before - 1) / element);
+    size_t count = guarded->count;
     return oclab_format("wrote out of bounds, to %s[%lld]: that buffer has %zu element%s",
                         guarded->name, index, count, count == 1 ? "" : "s");
 }

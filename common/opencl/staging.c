@@ -1,3 +1,4 @@
+#define OCLAB_GUARD_BUFFERS
 #include <oclab/opencl.h>
 
 static cl_mem create(const oclab_staging *buffer, cl_mem_flags flags)

@@ -129,6 +129,22 @@ load helpers
     fails 1 'a write out of bounds' bash -c "$advice"
 }
 
+@test "a --kernel that writes outside a buffer fails, though its results are right" {
+    # astray KERNEL-FILE STATEMENT-TO-FOLLOW STRAY-WRITE MESSAGE COMMAND...
+    astray() {
+        sed "s/$2.*;/& $3;/" "$ROOT/kernels/$1" >astray.cl
+        fails 1 "wrote out of bounds, to byte $4" "${@:5}" --kernel astray.cl
+    }
+    echo 'some text' >plaintext.txt
+    astray task1a.cl 'output.i. =' 'output[512] = 1' '2048 of a buffer of 2048 bytes' task1a 1
+    contains "$(last_stderr)" task1a/main.c:
+    astray task1b.cl 'vstore8(results' 'output[-2] = 1' -5 task1b
+    astray tripack.cl 'packed.k. =' 'packed[count] = 1' 48 tripack "$ROOT/data/matrix.txt"
+    astray throot.cl 'description.end. =' 'description[-1] = 1' -1 throot 2 10
+    astray task2b.cl 'output.id. =' 'output[-1] = 1' -1 task2b 1
+    astray pamt2.cl 'group_counts.get_group_id' 'group_counts[-1] = 1' -1 pamt2 --no-timing 12
+}
+
 @test "--kernel replaces the source, however the file was saved" {
     sed 's/3 + i \* step/3 + 2 * i * step/' "$ROOT/kernels/task1a.cl" >plain.cl
     { printf '\xEF\xBB\xBF' && sed 's/$/\r/' plain.cl; } >'note"pad\??).cl'

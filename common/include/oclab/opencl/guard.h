@@ -32,6 +32,18 @@ char *oclab_guarded_fault(const oclab_runtime *cl, const oclab_guarded *guarded)
 
 void oclab_guarded_release(const oclab_guarded *guarded);
 
+// A program that is compiled with -DOCLAB_GUARD_BUFFERS needs none of the above. Under --kernel,
+// its clCreateBuffer() gives a guarded buffer, and oclab_close() at the latest fails if a guard has
+// changed. Such a buffer can have no sub-buffer, and CL_MEM_USE_HOST_PTR makes a copy.
+cl_mem oclab_guard_or_create(const char *place, cl_context context, cl_mem_flags flags, size_t size,
+                             void *host, cl_int *status);
+
+#define OCLAB_PLACE(line) OCLAB_PLACE_TEXT(line)
+#define OCLAB_PLACE_TEXT(line) __FILE__ ":" #line
+#ifdef OCLAB_GUARD_BUFFERS
+#define clCreateBuffer(...) oclab_guard_or_create(OCLAB_PLACE(__LINE__), __VA_ARGS__)
+#endif
+
 OCLAB_END_C
 
 #endif
