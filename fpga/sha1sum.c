@@ -64,8 +64,9 @@ static void hash_all(message *messages, size_t count)
 
     uint32_t(*blocks)[BLOCK_SIZE / 4] = oclab_allocate(count, sizeof *blocks);
     uint32_t(*states)[STATE_WORDS] = oclab_allocate(count, sizeof *states);
-    argument in_place = {(unsigned char *)states, count * sizeof *states};
-    argument arguments[] = {{(unsigned char *)blocks, count * sizeof *blocks}, in_place, in_place};
+    argument in_place = {(unsigned char *)states, .size = count * sizeof *states};
+    argument arguments[] = {
+        {(unsigned char *)blocks, .size = count * sizeof *blocks}, in_place, in_place};
     message **active = oclab_allocate(count, sizeof *active);
     for (size_t items = count; items > 0;) {
         items = 0;

@@ -1,13 +1,13 @@
 // Starts a program in Oclgrind, with our plugin watching.
 #include "simulator.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <oclab/base.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "log_format.h"
+#include "system/own_driver.h"
 #include "system/scratch.h"
 
 static const char how_to_get_it[] =
@@ -31,17 +31,6 @@ static void set_unless_given(list *environment, const char *name, const char *va
         push(environment, format("%s=%s", name, value));
 }
 
-// A program that opens OpenCL's loader by itself passes the preloaded library by. This leaves the
-// loader only the simulator to find.
-static const char *make_driver_list(void)
-{
-    const char *folder = make_scratch_folder(getenv("TMPDIR"));
-    FILE *file = fopen(format("%s/oclgrind.icd", folder), "we");
-    if (!file || fputs("liboclgrind-rt-icd.so\n", file) < 0 || fclose(file) != 0)
-        oclab_fail("cannot write to %s: %s", oclab_quote(folder).text, strerror(errno));
-    return folder;
-}
-
 static list settings(const char *log, const char *map)
 {
     const char *own_options = getenv("OCLGRIND_BUILD_OPTIONS");
@@ -51,8 +40,10 @@ static list settings(const char *log, const char *map)
              "OCLGRIND_PLUGINS=oclgrind-plugin.so",
              format("OCLGRIND_BUILD_OPTIONS=%s %s", own_options ? own_options : "",
                     SIMULATOR_BUILD_OPTIONS),
-             format("OCL_ICD_VENDORS=%s", make_driver_list()), "OCLGRIND_QUICK", "OCLAB_DEVICE",
-             BUDGET_VARIABLE);
+             "OCLGRIND_QUICK", "OCLAB_DEVICE", BUDGET_VARIABLE);
+    // A program that opens OpenCL's loader by itself passes the preloaded library by.
+    push_all(&environment,
+             only_driver(make_scratch_folder(getenv("TMPDIR")), "liboclgrind-rt-icd.so"));
     push(&environment, "PYOPENCL_NO_CACHE=1"); // a cached binary has no source to quote
     // The costs are a GPU's, so the simulator poses as one.
     set_unless_given(&environment, "OCLAB_TUNE_FOR", "gpu");

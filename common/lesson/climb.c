@@ -47,32 +47,25 @@ static void require_a_climbed_rung(const lesson_ladder *ladder)
 lesson_ladder lesson_climb(const lesson *course, lesson_request asked, lesson_place place)
 {
     // Opened first, so that a path that can't be written costs no waiting.
-    oclab_output *result_file = asked.output ? oclab_output_open(asked.output) : NULL;
-    oclab_output *input_file = asked.saved_input ? oclab_output_open(asked.saved_input) : NULL;
+    lesson_files files = lesson_open_files(course, &asked);
     lesson_ladder ladder = {
         .asked = asked, .place = place, .svg = asked.svg ? oclab_output_open(asked.svg) : NULL};
 
     ladder.problem = lesson_pose(course, &asked, &place);
-    const lesson_job *job = &ladder.problem.job;
-    if (input_file)
-        oclab_output_write(input_file, job->input, job->input_bytes);
-
     ladder.rungs = oclab_allocate(lesson_step_count(course), sizeof *ladder.rungs);
-    void *output = oclab_allocate(job->output_bytes, 1);
-    size_t bytes = 0;
+    void *output = oclab_allocate(ladder.problem.job.output_bytes, 1);
+    size_t count = 0, most = ladder.problem.most_outputs;
     for (const lesson_step *step = course->steps; step->name; step++) {
         if (asked.step && strcmp(asked.step, step->name) != 0)
             continue;
         if (skip_rung(&ladder, step))
             continue;
-        bytes =
-            climb_rung(&ladder, step, output).output_count * lesson_type_size(course->output_type);
+        count = climb_rung(&ladder, step, output).output_count;
     }
-    if (result_file) // a wrong step may claim more elements than there is room for
-        oclab_output_write(result_file, output,
-                           bytes < job->output_bytes ? bytes : job->output_bytes);
-    free(output);
     require_a_climbed_rung(&ladder);
+    // A wrong step may claim more elements than there is room for.
+    lesson_write_files(files, &ladder, output, count < most ? count : most);
+    free(output);
     return ladder;
 }
 

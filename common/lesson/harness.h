@@ -2,12 +2,13 @@
 #ifndef LESSON_HARNESS_H
 #define LESSON_HARNESS_H
 
+#include "../datafile/datafile.h"
 #include "lesson.h"
 
 // ---- request.c: the command line
 
 typedef struct {
-    const char *size, *step, *input, *output, *saved_input, *svg;
+    const char *size, *step, *inputs[2], *output, *saved_input, *svg;
     uint64_t seed;
     bool is_timed, as_csv;
 } lesson_request;
@@ -120,6 +121,19 @@ bool lesson_has_times(const lesson_ladder *ladder);
 
 // Prints and saves the results, frees the ladder, and returns the exit status.
 int lesson_conclude(lesson_ladder *ladder, lesson_roof roof);
+
+// ---- files.c
+
+// Its shape is the job's sides, if the files give them. `room` is in bytes.
+data_array lesson_read_input(const lesson *course, const lesson_request *asked, double room);
+
+typedef struct {
+    oclab_output *result, *input; // NULL unless they were asked for
+} lesson_files;
+
+lesson_files lesson_open_files(const lesson *course, const lesson_request *asked);
+void lesson_write_files(lesson_files files, const lesson_ladder *ladder, void *output,
+                        size_t count);
 
 // ---- table.c and roofline.c
 

@@ -1,11 +1,7 @@
 // Sets the job up: its size, whether there is room for it, its input and its right answer.
 #include "harness.h"
 
-#include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lessons' files are little-endian");
 
 enum { MIB = 1 << 20 };
 static const long long longest_side = 1LL << 40;
@@ -123,61 +119,31 @@ static void *draw_input(lesson_type type, size_t bytes, uint64_t seed)
     return input;
 }
 
-// It may be a pipe, whose length is known only at its end.
-static void *read_input(const char *path, size_t *bytes, const lesson_place *place)
-{
-    double room = place->device ? place->largest_buffer : host_memory() / 4;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    struct stat status;
-    if (!file || fstat(fileno(file), &status) != 0)
-        oclab_fail("cannot open %s: %s", oclab_quote(path).text, strerror(errno));
-
-    char *input = NULL;
-    size_t capacity = 0;
-    for (*bytes = 0; !feof(file); *bytes += fread(input + *bytes, 1, MIB, file)) {
-        if (ferror(file))
-            oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
-        if (fmax((double)status.st_size, (double)*bytes) > room)
-            oclab_fail("%s is larger than the %.0f MiB that %s has room for",
-                       oclab_quote(path).text, floor(room / MIB),
-                       place->device ? place->name : "this computer");
-        input = oclab_reserve(input, &capacity, *bytes + MIB, 1);
-    }
-    fclose(file);
-    return input;
-}
-
 static void load_input(lesson_problem *problem, const lesson_request *asked,
                        const lesson_place *place)
 {
     const lesson *course = problem->course;
     if (asked->size)
         parse_size(problem, asked->size);
-    else if (count_sides(course->size_form) > 1)
-        oclab_fail_usage("a raw file does not say its shape, so --input needs --size %s",
-                         course->size_form);
+    data_array input =
+        lesson_read_input(course, asked, place->device ? place->largest_buffer : host_memory() / 4);
+    problem->job.input = input.values;
 
-    size_t bytes, element = lesson_type_size(course->input_type);
-    oclab_quoted name = oclab_quote(asked->input);
-    problem->job.input = read_input(asked->input, &bytes, place);
-    if (bytes == 0)
-        oclab_fail("%s is empty", name.text);
-    if (element > 1 && bytes >= 6 && memcmp(problem->job.input, "\x93NUMPY", 6) == 0)
-        oclab_fail("%s is a .npy file, which has a header. Write it with tofile, not save",
-                   name.text);
-    if (bytes % element != 0)
-        oclab_fail("%s has %zu bytes, which is not a whole number of %zu-byte elements", name.text,
-                   bytes, element);
-    if (!asked->size) {
-        problem->job.sides[0] = bytes / element;
-        sprintf(problem->size, "%zu", bytes / element);
-    }
+    if (!asked->size && input.shape.rank == 0)
+        oclab_fail_usage(
+            "the input does not say its shape, so it needs --size %s%s", course->size_form,
+            count_sides(course->size_form) == 3 ? ", or an --input for each matrix" : "");
+    data_shape_text shape = data_print_shape(input.shape);
+    if (!asked->size)
+        parse_size(problem, shape.text);
+    if (input.shape.rank > 1 && strcmp(shape.text, problem->size) != 0)
+        oclab_fail("the input's size is %s, not %s", shape.text, problem->size);
 
     measure_job(problem, place);
-    if (bytes != problem->job.input_bytes)
-        oclab_fail("%s has %zu bytes, but a size of %s takes %zu elements of %zu bytes, or %zu",
-                   name.text, bytes, problem->size, problem->job.input_bytes / element, element,
-                   problem->job.input_bytes);
+    size_t needed = problem->job.input_bytes / input.type.size;
+    if (input.count != needed)
+        oclab_fail("the input has %zu elements, but a size of %s takes %zu", input.count,
+                   problem->size, needed);
 }
 
 static const char *chosen_size(const lesson *course, const lesson_request *asked, bool is_gpu)
@@ -212,7 +178,7 @@ lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
 {
     lesson_problem problem = {.course = course};
     lesson_job *job = &problem.job;
-    if (asked->input) {
+    if (asked->inputs[0]) {
         load_input(&problem, asked, place);
     } else {
         parse_size(&problem, chosen_size(course, asked, place->is_large_gpu));

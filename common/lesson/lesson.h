@@ -17,7 +17,8 @@ typedef enum { LESSON_BYTES, LESSON_UINTS, LESSON_FLOATS, LESSON_DOUBLES } lesso
 typedef struct {
     double inputs, outputs; // elements. If the input decides how many outputs there are: the most
     double operations;
-    double scratch; // the most elements of the output's type that a step needs to work in
+    double output_columns; // if the output is a matrix
+    double scratch;        // the most elements of the output's type that a step needs to work in
 } lesson_work;
 
 typedef struct {

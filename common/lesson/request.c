@@ -5,7 +5,7 @@
 
 static const lesson *this_course;
 static lesson_request asked;
-static const char *seed;
+static const char *seed, *latest_input;
 static bool no_timing;
 
 static void list_steps(void)
@@ -15,17 +15,24 @@ static void list_steps(void)
     exit(EXIT_SUCCESS);
 }
 
+static void add_input(void)
+{
+    if (asked.inputs[1])
+        oclab_fail_usage("--input was given too often");
+    asked.inputs[asked.inputs[0] != NULL] = latest_input;
+}
+
 static const oclab_option file_options[] = {
     {"input", "FILE",
-     "read the input from FILE: raw little-endian elements, as NumPy's tofile writes them",
-     .value = &asked.input},
+     "read the input from FILE: .npy, .csv, .txt, .png or .mtx, or else raw little-endian elements",
+     .value = &latest_input, .action = add_input},
     {"seed", "N", "which random input to use when there is no FILE (default: 1)", .value = &seed},
-    {"save-input", "FILE", "write the input to FILE, in that form", .value = &asked.saved_input},
+    {"save-input", "FILE", "write the input to FILE", .value = &asked.saved_input},
     {0},
 };
 
 static const oclab_option result_options[] = {
-    {"output", "FILE", "write the last step's result to FILE, as raw little-endian elements",
+    {"output", "FILE", "write the last step's result to FILE: .npy, .csv and so on, or else raw",
      .value = &asked.output},
     {"no-timing", NULL, "only check the steps, and print the same on every machine",
      .flag = &no_timing},
@@ -52,9 +59,14 @@ static void require_known_step(void)
     free(names);
 }
 
+static const char *path_in(const char *name)
+{
+    return name ? data_path(name) : NULL;
+}
+
 void lesson_protect(const char *path, const char *option)
 {
-    const char *written[] = {asked.saved_input, asked.output, asked.svg};
+    const char *written[] = {path_in(asked.saved_input), path_in(asked.output), asked.svg};
     const char *options[] = {"--save-input", "--output", "--svg"};
     for (size_t i = 0; path && i < sizeof written / sizeof *written; i++)
         if (written[i] && strcmp(option, options[i]) != 0 && oclab_same_file(path, written[i]))
@@ -65,7 +77,7 @@ void lesson_protect(const char *path, const char *option)
 void lesson_protect_kernel(const char *path)
 {
     lesson_protect(path, "--kernel");
-    const char *written[] = {asked.saved_input, asked.output, asked.svg};
+    const char *written[] = {path_in(asked.saved_input), path_in(asked.output), asked.svg};
     for (size_t i = 0; i < sizeof written / sizeof *written; i++)
         if (written[i] && oclab_kernel_uses_file(path, written[i]))
             oclab_fail_usage("%s would be overwritten, and the file of --kernel includes it",
@@ -97,17 +109,19 @@ lesson_request lesson_parse(const lesson *course, const oclab_option *more, int 
         .exit_status = "0 if every step that can run is right, 1 if one is wrong or the job cannot "
                        "be done, and "
                        "2 for wrong usage.",
-        .options = {step_options, has_input ? file_options : NULL, result_options, more},
+        .options = {step_options, has_input ? file_options : NULL,
+                    has_input ? data_text_options : NULL, result_options, more},
     };
     oclab_parse(&program, argc, argv);
 
     require_known_step();
-    lesson_protect(asked.input, "--input");
-    lesson_protect(asked.saved_input, "--save-input");
-    lesson_protect(asked.output, "--output");
+    lesson_protect(path_in(asked.inputs[0]), "--input");
+    lesson_protect(path_in(asked.inputs[1]), "--input");
+    lesson_protect(path_in(asked.saved_input), "--save-input");
+    lesson_protect(path_in(asked.output), "--output");
     if (asked.svg && no_timing)
         oclab_fail_usage("--svg draws times, so it cannot go with --no-timing");
-    if (asked.input && seed)
+    if (asked.inputs[0] && seed)
         oclab_fail_usage("give --input or --seed, not both");
     asked.seed = seed ? (uint64_t)oclab_integer("--seed", seed, 0, LLONG_MAX) : 1;
     asked.is_timed = !no_timing;

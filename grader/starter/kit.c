@@ -60,7 +60,7 @@ static void add_code(kit *to, const char *folder, const char *left_out)
 {
     list names = files_under(source_path(folder));
     for (size_t i = 0; i < names.count; i++)
-        if (has_extension(names.items[i], "c h cl") && strcmp(names.items[i], left_out) != 0)
+        if (has_extension(names.items[i], "c h cl cmake") && strcmp(names.items[i], left_out) != 0)
             add_file(to, format("oclab/%s/%s", base_name(folder), names.items[i]),
                      read_file(join(source_path(folder), names.items[i])));
 }
@@ -68,6 +68,7 @@ static void add_code(kit *to, const char *folder, const char *left_out)
 void add_lesson(kit *to, bool with_opencl)
 {
     add_code(to, "common/lesson", with_opencl ? "on_threads.c" : "on_device.c");
+    add_code(to, "common/datafile", "");
     if (with_opencl)
         add_code(to, "common/limits", "");
     add_text(to, "CMakeLists.txt", kit_template(to, "lesson.cmake.in"));

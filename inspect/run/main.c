@@ -66,7 +66,7 @@ static const oclab_option options[] = {
     {"seed", "N", "which random data (default: 1)", .value = &seed},
     {"print", "NAME", "print a buffer on one line", .value = &latest_assignment,
      .action = add_print},
-    {"save", "NAME=FILE", "write a buffer's raw bytes to FILE", .value = &latest_assignment,
+    {"save", "NAME=FILE", "write a buffer to FILE", .value = &latest_assignment,
      .action = add_save},
     {"expect", "NAME=DATA", "fail unless a buffer ends up as DATA", .value = &latest_assignment,
      .action = add_expectation},
@@ -93,7 +93,8 @@ static const oclab_program program = {
     .summary = "run, check and time a kernel with no host program",
     .description =
         "Each parameter of the kernel needs a --set. DATA is a number, numbers with commas, or a "
-        "file of raw little-endian elements, up to 1 GiB. A buffer of N elements may also be "
+        "file: .npy, .csv, .tsv, .txt, .png, .pgm, .ppm or .mtx, and otherwise raw little-endian "
+        "elements. A buffer has up to 1 GiB. One of N elements, or RxC, may also be "
         "zeros:N, iota:N (0, 1, 2 and so on) or random:N (integers below 100, or floats below 1; "
         "random:N:M stays below M). A local pointer takes local:N, or local:group for one element "
         "for each work-item.\n\n"
@@ -104,7 +105,7 @@ static const oclab_program program = {
                "oclab-run scale.cl --set v=random:1048576 --sweep local --time",
     .exit_status =
         "0 on success, 1 if a result differs or the kernel has a fault, 2 on wrong usage.",
-    .options = {options, oclab_opencl_options},
+    .options = {options, data_text_options, oclab_opencl_options},
 };
 
 static double read_amount(const char *option, const char *text)

@@ -1,6 +1,7 @@
 // --print, --save and --expect.
 #include "run.h"
 
+#include "arguments/files.h"
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,8 +20,7 @@ static argument read_expected(const job *work, const char *assignment)
 
 static const char *file_in(const char *assignment)
 {
-    const char *data = value_in(assignment);
-    return starts_with(data, "raw:") ? data + strlen("raw:") : data;
+    return data_path(value_in(assignment));
 }
 
 static bool would_overwrite(const char *save, const char *input)
@@ -42,6 +42,24 @@ static void protect_inputs(const request *asked, const char *save)
                        oclab_quote(file_in(save)).text, name_in(inputs.items[i]));
 }
 
+// A picture needs rows and columns. A buffer that has none takes those of a range with a work-item
+// for each element, or else those of another buffer of its length.
+static argument with_shape(const job *work, const parameter *buffer, const char *file,
+                           argument data)
+{
+    size_t count = buffer->given.size / buffer->type.size;
+    data.shape = buffer->given.shape;
+    if (data.shape.rank >= 2 || !data_is_picture(file))
+        return data;
+    if (work->dimensions == 2 && work->global[0] * work->global[1] == count)
+        data.shape = (data_shape){2, {work->global[1], work->global[0]}};
+    for (const parameter *other = work->parameters;
+         data.shape.rank < 2 && other < work->parameters + work->parameter_count; other++)
+        if (other->given.size / other->type.size == count)
+            data.shape = other->given.shape;
+    return data;
+}
+
 // A wrong name should be found before the kernel has run.
 void check_requests(const job *work)
 {
@@ -52,7 +70,9 @@ void check_requests(const job *work)
         find_buffer(work, name_in(asked->expectations.items[i]));
     for (size_t i = 0; i < asked->saves.count; i++) {
         const char *path = file_in(asked->saves.items[i]);
-        find_buffer(work, name_in(asked->saves.items[i]));
+        const parameter *buffer = find_buffer(work, name_in(asked->saves.items[i]));
+        const char *name = value_in(asked->saves.items[i]);
+        require_savable(name, with_shape(work, buffer, name, buffer->given), buffer->type);
         protect_inputs(asked, asked->saves.items[i]);
         bool is_taken = oclab_kernel_uses_file(asked->path, path);
         for (size_t j = 0; j < i; j++)
@@ -137,9 +157,9 @@ bool report_results(const job *work)
     }
 
     for (size_t i = 0; i < asked->saves.count; i++) {
-        argument result = find_buffer(work, name_in(asked->saves.items[i]))->result;
-        oclab_output_write(oclab_output_open(value_in(asked->saves.items[i])), result.bytes,
-                           result.size);
+        const parameter *buffer = find_buffer(work, name_in(asked->saves.items[i]));
+        const char *name = value_in(asked->saves.items[i]);
+        save_buffer(name, with_shape(work, buffer, name, buffer->result), buffer->type);
     }
     oclab_output_commit_all();
     return is_right;

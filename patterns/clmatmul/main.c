@@ -10,7 +10,10 @@ enum { LONGEST_SHORT_SUM = 1 << 14 }; // rounding can cost it a thousandth, at w
 static lesson_work work(const double sides[3])
 {
     double m = sides[0], k = sides[1], n = sides[2];
-    return (lesson_work){.inputs = m * k + k * n, .outputs = m * n, .operations = 2 * m * k * n};
+    return (lesson_work){.inputs = m * k + k * n,
+                         .outputs = m * n,
+                         .operations = 2 * m * k * n,
+                         .output_columns = n};
 }
 
 // In doubles, so that its own rounding does not count.
@@ -133,7 +136,7 @@ static const lesson_step steps[] = {
 static const lesson product = {
     .name = "clmatmul",
     .summary = "multiply two row-major matrices of floats, A (M x K) and B (K x N)",
-    .example = "clmatmul\nclmatmul --size 300x200x100 --input a-then-b.raw --output c.raw",
+    .example = "clmatmul\nclmatmul --input a.npy --input b.npy --output c.npy",
     .size_form = "MxKxN",
     .small_size = "35x21x18",
     .cpu_size = "512x512x512",

@@ -7,7 +7,10 @@
 static lesson_work work(const double sides[3])
 {
     double elements = sides[0] * sides[1];
-    return (lesson_work){.inputs = elements, .outputs = elements, .operations = elements};
+    return (lesson_work){.inputs = elements,
+                         .outputs = elements,
+                         .operations = elements,
+                         .output_columns = sides[0]};
 }
 
 static size_t reference(const lesson_job *job, void *expected)
@@ -72,7 +75,7 @@ static const lesson_step steps[] = {
 static const lesson transposition = {
     .name = "cltranspose",
     .summary = "transpose a row-major matrix of floats",
-    .example = "cltranspose\ncltranspose --size 480x640 --input in.raw --output out.raw",
+    .example = "cltranspose\ncltranspose --input in.npy --output out.npy",
     .size_form = "RxC",
     .small_size = "70x45",
     .cpu_size = "4096x4096",

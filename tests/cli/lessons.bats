@@ -254,7 +254,7 @@ transposer() {
     echo old >result
     head -c 24 /dev/zero >six
     fails 2 'needs --size RxC' cltranspose --input six --output result
-    fails 1 "'six' has 24 bytes, but a size of 2x2 takes 4 elements" cltranspose --input six --size 2x2 --output result
+    fails 1 "the input has 6 elements, but a size of 2x2 takes 4" cltranspose --input six --size 2x2 --output result
     fails 1 'but a size of 5 takes' ompsort --input six --size 5 --output result
     fails 1 'not a whole number of 4-byte elements' ompsort --input <(echo 12345) --output result
     fails 1 'is empty' ompsort --input /dev/null --output result
@@ -266,6 +266,45 @@ transposer() {
     echo '#include "result"' >mine.cl
     fails 2 'the file of --kernel includes it' clreduce --kernel mine.cl --svg result
     [ "$(cat result)" = old ]
+}
+
+@test "a file's ending gives its format, and its shape the size" {
+    printf 'x;y;z\r\n1,5;2;3\r\n4;5;6\r\n' >a.CSV
+    quietly cltranspose --no-timing --input a.CSV --output b.npy
+    quietly cltranspose --no-timing --step plain --input b.npy --output back.txt
+    [ "$(cat back.txt)" = $'1.5 2.0 3.0\n4.0 5.0 6.0' ]
+    quietly clmatmul --no-timing --step plain --input a.CSV --input b.npy --output c.csv
+    [ "$(cat c.csv)" = $'15.25,34.0\n34.0,77.0' ]
+    printf '1\n1\n2\n' >column.txt
+    quietly clmatmul --no-timing --step plain --input a.CSV --input column.txt --output c.csv
+    [ "$(cat c.csv)" = $'9.5\n21.0' ]
+
+    seq 1000 | shuf --random-source <(yes) >u.txt
+    clreduce --no-timing --step plain --input u.txt | grep -x 'plain *right  500500'
+    quietly ompsort --no-timing --input u.txt --output sorted.txt
+    seq 1000 | cmp - sorted.txt
+
+    printf 'P5 3 2 255 \0\1\2\7\7\7' >grey.pgm
+    quietly cltranspose --no-timing --step plain --input grey.pgm --output turned.pgm
+    printf 'P5\n2 3\n255\n\0\7\1\7\2\7' | cmp - turned.pgm
+    quietly clhistogram --no-timing --step plain --input grey.pgm --output bins.csv
+    [ "$(head -8 bins.csv | xargs)" = '1 1 1 0 0 0 0 3' ]
+}
+
+@test "a file that does not suit the lesson is refused" {
+    printf '1,2,3\n4,5,6\n' >a.csv
+    printf 'P6 1 1 255 rgb' >colour.ppm
+    printf 'id,n\n1,50\n2,70\n3,20\n' >table.csv
+    fails 1 "the input's size is 2x3, not 3x2" cltranspose --input a.csv --size 3x2
+    fails 1 'make the picture grey' cltranspose --input colour.ppm
+    fails 1 "'a.csv' has 3 columns, but 'a.csv' has 2 rows" clmatmul --input a.csv --input a.csv
+    fails 2 'or an --input for each matrix' clmatmul --input a.csv
+    fails 2 'takes one --input' ompsort --input a.csv --input a.csv
+    fails 1 '--skip-columns 1' ompsort --input table.csv
+    fails 1 "a uint cannot hold '-1'" ompsort --input txt:- <<<'3 -1'
+    fails 1 'unzip it' ompsort --input a.npz
+    fails 1 'not rows and columns of pixels' ompsort --output sorted.png
+    fails 2 "would overwrite 'a.csv'" ompsort --input raw:a.csv --output csv:a.csv
 }
 
 @test "the input may come from a pipe, and a seed's input can be saved" {

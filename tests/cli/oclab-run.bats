@@ -73,13 +73,13 @@ END
     fails 1 "'256' is not a whole number that fits in 8 bits" oclab-run k.cl --set v=1,256 --set n=1
     fails 1 "'1.5' is not a whole number" oclab-run k.cl --set v=1 --set n=1.5
     fails 1 "cannot read 'absent'" oclab-run k.cl --set v=absent --set n=1
-    fails 1 'from 1 byte to 1 GiB' oclab-run k.cl --set v=/dev/null --set n=1
+    fails 1 'it is empty' oclab-run k.cl --set v=/dev/null --set n=1
     fails 1 'the length of v' oclab-run k.cl --set v=zeros:2000000000 --set n=1
     fails 1 'not a multiple of the work-group 2' oclab-run k.cl --set v=zeros:3 --set n=1 --local 2
     fails 1 'would overwrite' oclab-run k.cl --set v=1 --set n=1 --save v=./k.cl
     grep -q kernel k.cl
     printf 12345 >odd
-    fails 1 'not a whole number of the 4-byte elements' add --set a=odd
+    fails 1 'not a whole number of 4-byte elements' add --set a=odd
     fails 2 'give the range with --global' add --set a=1 --set b=1,2 --set sum=1
 }
 
@@ -160,4 +160,35 @@ END
     expected=$(awk 'BEGIN { for (i = 0; i < 4096; i++) printf "%s%d", i ? "," : "", i % 64 * 64 + int(i / 64) }')
     quietly oclab-run "$EXAMPLES/transpose.cl" --global 64,16 --local 32,8 --set in=iota:4096 \
         --set out=zeros:4096 --sweep PADDING=0,1 --expect "out=$expected"
+}
+
+@test "a file's ending gives its format, for --set, --expect and --save" {
+    printf 'a,b\n1.5,2\n3,4\n' >f.csv
+    quietly add --set a=f.csv --set b=f.csv --set sum=zeros:2x2 --save sum=o.npy
+    contains "$(head -c 80 o.npy | tr -d '\0')" "'descr': '<f4', 'fortran_order': False, 'shape': (2,2,)"
+    quietly add --set a=o.npy --set b=f.csv --set sum=zeros:4 --expect sum=4.5,6,9,12 --save sum=o.txt
+    [ "$(xargs <o.txt)" = '4.5 6.0 9.0 12.0' ]
+    fails 1 'sum[0] is 3, not 4.5' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --expect sum=o.txt
+    fails 1 'unzip it' add --set a=f.npz --set b=f.csv --set sum=zeros:4
+    fails 1 'save it as .csv' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --save sum=o.xlsx
+    fails 1 'would overwrite' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --save sum=raw:f.csv
+}
+
+@test "a saved picture has the shape of its buffer, of the range or of the input" {
+    cat >invert.cl <<'END'
+kernel void invert(global const uchar3 *in, global uchar3 *out)
+{
+    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);
+    out[i] = (uchar)255 - in[i];
+}
+END
+    printf 'P2 2 1 255 0 5' >in.pgm
+    size_of_result() {
+        quietly oclab-run invert.cl --set in=in.pgm --save out=out.ppm "$@"
+        printf '\xff\xff\xff\xfa\xfa\xfa' | cmp - <(tail -c 6 out.ppm) && sed -n 2p out.ppm
+    }
+    [ "$(size_of_result --set out=zeros:2)" = '2 1' ]
+    [ "$(size_of_result --set out=zeros:2 --global 1,2)" = '1 2' ]
+    [ "$(size_of_result --set out=zeros:2x1)" = '1 2' ]
+    fails 1 'as in zeros:480x640' oclab-run invert.cl --set in=zeros:2 --set out=zeros:2 --save out=out.png
 }
