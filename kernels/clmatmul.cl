@@ -321,6 +321,10 @@ kernel void matmul_tuned(global const float *a, global const float *b, global fl
 // ---- tuned, for a CPU: a group is one work-item, and caches take the place of local memory. It
 // copies a piece of B into panels that it can read straight through. Then it multiplies each
 // panel by six rows of A at a time, with the sums in vector registers.
+//
+// The panels take 514 KiB of private memory. AMD's GPUs have at most 256 for a work-item, and would
+// refuse the whole file, so they never see this kernel, even with OCLAB_TUNE_FOR=cpu.
+#if OCLAB_CPU && !defined(__AMDGCN__)
 
 #if defined(LANES) && LANES == 16 // the host says so for AVX-512, which has 32 registers
 typedef float16 floats;
@@ -421,3 +425,5 @@ kernel void matmul_tuned_cpu(global const float *a, global const float *b, globa
         }
     }
 }
+
+#endif

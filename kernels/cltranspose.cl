@@ -97,6 +97,10 @@ kernel void transpose_tuned(global const float *in, ulong rows, ulong columns, g
 
 // ---- tuned, for a CPU: a group is one work-item. It turns a tile in private memory, which stays
 // in the cache, and then streams the tile's rows out. It moves the floats as words of 32 bits.
+//
+// The tile takes 272 KiB of private memory. AMD's GPUs have at most 256 for a work-item, and would
+// refuse the whole file, so they never see this kernel, even with OCLAB_TUNE_FOR=cpu.
+#if OCLAB_CPU && !defined(__AMDGCN__)
 
 #define CPU_TILE 256
 #define STAGE_ROW (CPU_TILE + LINE)
@@ -148,3 +152,5 @@ kernel void transpose_tuned_cpu(global const uint *in, ulong rows, ulong columns
         stream_words(out, at + first, &stage[x][first], end - first);
     }
 }
+
+#endif
