@@ -249,9 +249,11 @@ word mark_ending(word last_word, word length)
 __attribute__((always_inline)) word word_at(word i, const word w[16], uint words,
                                             global const uint4 *text, word offset)
 {
-    indexed_word in_text = {4 * offset + i};
-    if (LANES == 1)
-        return from_big_endian((word)((global const uint *)text)[in_text.lane[0]]);
+    if (LANES == 1) {
+        indexed_word in_text = {4 * offset + i};
+        uint loaded = ((global const uint *)text)[in_text.lane[0]];
+        return from_big_endian((word)loaded);
+    }
     word found = 0;
 #pragma unroll
     for (uint place = 0; place < 16; place++)
