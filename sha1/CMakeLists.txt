@@ -1,6 +1,7 @@
 oclab_add_program(
   clsha1
-  SOURCES main.c files.c check.c lines.c format.c choose.c host_engine.c device_engine.c batch.c
+  SOURCES main.c files.c check.c lines.c format.c malformed.c
+          choose.c probe.c host_engine.c device_engine.c batch.c
   KERNEL sha1
   OPENMP
   LIBRARIES OpenSSL::Crypto

@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "format.h"
+#include "malformed.h"
 #include <errno.h>
 #include <string.h>
 

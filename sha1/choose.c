@@ -1,6 +1,9 @@
 // --engine auto measures rather than guesses. It starts on the host. Once enough work is in sight
-// to repay opening a device, it gives the device a trial, and then stays with whichever was faster.
+// to repay opening a device, it probes the device, gives one that works a trial, and then stays
+// with whichever was faster.
 #include "choose.h"
+
+#include "probe.h"
 
 enum { AUTO, HOST, OPENCL };
 enum { TRIAL_PARTS = 2 }; // the first pays for starting threads or compiling
@@ -29,7 +32,8 @@ void engines_start(const char *choice)
     if (oclab_device_requested())
         mode = OPENCL;
     if (mode == OPENCL)
-        open_device_engine();
+        open_device_engine(oclab_given_settings().kernel_file ? CHECK_EACH_DIGEST
+                                                              : TRUST_THE_KERNEL);
 }
 
 static const engine *use(record *chosen)
@@ -45,16 +49,14 @@ const engine *engine_for_streams(void)
     return use(mode == OPENCL ? &device : &host);
 }
 
-// Opens the device, if there is one and the host would still need long enough to repay that.
+// Opens the device, if it works and the host would still need long enough to repay that.
 static bool start_device_trial(double parts_left)
 {
     if (host.parts < TRIAL_PARTS || host.best_seconds * parts_left < worth_a_trial)
         return false;
-    if (!oclab_has_device()) {
-        mode = HOST;
+    if (probe_device() != PROBE_PASSED)
         return false;
-    }
-    open_device_engine();
+    open_device_engine(TRUST_THE_KERNEL);
     return true;
 }
 
@@ -81,6 +83,7 @@ void engine_finished(double amount)
 
 void engines_stop(void)
 {
+    probe_state probe = stop_probe();
     if (oclab_profiling()) {
         oclab_flush();
         const record *last = running;
@@ -89,6 +92,8 @@ void engines_stop(void)
         fprintf(stderr, "engine:   %s", last->engine->name);
         if (host.was_used && device.was_used)
             fprintf(stderr, " (batches: %d on host, %d on opencl)", host.parts, device.parts);
+        if (probe == PROBE_FAILED)
+            fputs(" (no device passed its probe; try --engine opencl to see why)", stderr);
         fputc('\n', stderr);
     }
     close_device_engine();

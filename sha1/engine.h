@@ -36,13 +36,23 @@ typedef struct {
     const char *name;
     void (*hash_messages)(const message *messages, size_t count, digest *results);
     void (*hash_files)(file_job *jobs, size_t count); // regular files, in any order
-    digest (*hash_stream)(stream_reader *read, void *source);
+    // `path` is the file that the stream is all of, or NULL for a line.
+    digest (*hash_stream)(stream_reader *read, void *source, const char *path);
 } engine;
 
 extern const engine host_engine, device_engine;
 
+// The host's hash of a message that comes in pieces. Ending it frees it.
+typedef struct evp_md_ctx_st host_hash;
+host_hash *host_hash_start(void);
+void host_hash_add(host_hash *hash, const unsigned char *bytes, size_t size);
+digest host_hash_end(host_hash *hash);
+
+// A kernel that may be wrong is checked against the host, and a wrong digest ends the program.
+typedef enum { TRUST_THE_KERNEL, CHECK_EACH_DIGEST } kernel_trust;
+
 // Opens the device and builds the kernel, if that hasn't happened yet.
-void open_device_engine(void);
+void open_device_engine(kernel_trust wanted);
 void close_device_engine(void);
 
 #endif

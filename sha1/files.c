@@ -55,7 +55,7 @@ void hash_file_as_stream(const engine *with, file_job *job)
 {
     open_file file = open_path(job->path);
     if (!file.error)
-        job->result = with->hash_stream(read_file, &file);
+        job->result = with->hash_stream(read_file, &file, job->path);
     job->error = file.error;
     close_file(file);
 }

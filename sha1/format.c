@@ -164,15 +164,3 @@ char *parse_checksum_line(char *line, size_t length, digest *value)
         return parse_tagged(text + 4, line + length, escaped, value);
     return parse_untagged(text, line + length, escaped, value);
 }
-
-bool could_hold_digest(const char *line, size_t length)
-{
-    enum { TELLING_RUN = 16 }; // a digest with one wrong character still has 20 in a row
-    size_t run = 0;
-    for (size_t i = 0; i < length && run < TELLING_RUN; i++) {
-        unsigned char next = (unsigned char)line[i];
-        bool is_other_encoding = next == '\0' || !isascii(next);
-        run = isxdigit(next) || is_other_encoding ? run + 1 : 0;
-    }
-    return run == TELLING_RUN;
-}

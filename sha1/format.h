@@ -21,8 +21,4 @@ void print_verdict(const char *name, const char *verdict);
 // Reads a line, without its end, and changes it. Returns the file's name in it, or NULL.
 char *parse_checksum_line(char *line, size_t length, digest *value);
 
-// Whether a line that is no checksum line could be a damaged one, as opposed to a heading or a
-// PGP signature.
-bool could_hold_digest(const char *line, size_t length);
-
 #endif

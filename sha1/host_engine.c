@@ -12,28 +12,38 @@ static void require(bool succeeded)
         oclab_fail("OpenSSL cannot compute SHA-1\nhint: --engine opencl does not need it");
 }
 
-static EVP_MD_CTX *new_context(void)
+host_hash *host_hash_start(void)
 {
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
-    require(context && EVP_DigestInit_ex(context, EVP_sha1(), NULL));
-    return context;
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    require(hash && EVP_DigestInit_ex(hash, EVP_sha1(), NULL));
+    return hash;
 }
 
-static digest hash_stream(stream_reader *read, void *source)
+void host_hash_add(host_hash *hash, const unsigned char *bytes, size_t size)
 {
+    require(EVP_DigestUpdate(hash, bytes, size));
+}
+
+digest host_hash_end(host_hash *hash)
+{
+    digest result;
+    require(EVP_DigestFinal_ex(hash, result.bytes, NULL));
+    EVP_MD_CTX_free(hash);
+    return result;
+}
+
+static digest hash_stream(stream_reader *read, void *source, const char *path)
+{
+    (void)path;
     static _Thread_local unsigned char *buffer; // too large for the stack of an OpenMP thread
     if (!buffer)
         buffer = oclab_allocate(READ_SIZE, 1);
 
-    EVP_MD_CTX *context = new_context();
+    host_hash *hash = host_hash_start();
     size_t size;
     while ((size = read(source, buffer, READ_SIZE)) > 0)
-        require(EVP_DigestUpdate(context, buffer, size));
-
-    digest result;
-    require(EVP_DigestFinal_ex(context, result.bytes, NULL));
-    EVP_MD_CTX_free(context);
-    return result;
+        host_hash_add(hash, buffer, size);
+    return host_hash_end(hash);
 }
 
 static void hash_files(file_job *jobs, size_t count)
@@ -47,7 +57,7 @@ static void hash_messages(const message *messages, size_t count, digest *results
 {
 #pragma omp parallel if (count > 1000)
     {
-        EVP_MD_CTX *context = new_context();
+        EVP_MD_CTX *context = host_hash_start();
 #pragma omp for schedule(guided)
         for (size_t i = 0; i < count; i++)
             require(EVP_DigestInit_ex(context, NULL, NULL) && // NULL saves looking SHA-1 up again

@@ -127,7 +127,7 @@ bool hash_lines(const char *path)
             refill(in);
         } else { // the buffer is full, and has no newline
             in->in_long_line = true;
-            in->digests[0] = engine_for_streams()->hash_stream(read_long_line, in);
+            in->digests[0] = engine_for_streams()->hash_stream(read_long_line, in, NULL);
             print_digests(in, ferror(stream) ? 0 : 1);
         }
     }

@@ -1,9 +1,10 @@
 // clsha1: sha1sum, with many files hashed at once. This file reads the options. Then:
 //
 //   files.c, lines.c, check.c       collect the work: files, --lines, or the lists of --check
-//   choose.c                        picks an engine for each part of that work
+//   choose.c, probe.c               pick an engine that works, for each part of that work
 //   host_engine.c, device_engine.c  hash it, with OpenSSL or (through batch.c) with a kernel
 //   format.c                        prints the results as sha1sum does
+//   malformed.c                     tells a list's damaged lines from its harmless ones
 #include "check.h"
 #include "choose.h"
 #include "files.h"

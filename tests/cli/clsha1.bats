@@ -172,10 +172,61 @@ X\n
 \\X  f\\q\n
 \\X  f\\\n
 SHA1 (f) = X \n
-MD5 (f) = 00112233445566778899aabbccddeeff\n
+SHA1 (f) = 00112233445566778899aabbccddeeff\n
+sha-1 (f) = X\n
+X0  f (1)2\n
+00112233445566778899aabbccddeeff 0011223  f\n
+00112233445566778899aabbccddeeff  f X  f\n
+MD5 (f) = 00112233445566778899aabbccddeeff SHA1 (f) = X\n
+SHA1 (f) = X MD5 (f) = 00112233445566778899aabbccddeeff\n
+\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00  f\n
 0011223344556677889OO112233445566778899a  f\n
 H  f\x00X  f\x00
 END
+}
+
+# only_warns COUNT: the list passes, as in sha1sum, with a warning about that many lines.
+only_warns() {
+    like_sha1sum -c list
+    fails 0 "WARNING: $1 line" clsha1 -c list
+    like_sha1sum -c --strict list
+}
+
+@test "a heading in any language gets only a warning" {
+    echo a >f
+    while read -r encoding heading; do
+        for saved_as in UTF-8 "$encoding"; do
+            { iconv -f UTF-8 -t "$saved_as" <<<"$heading" && sha1sum f; } >list
+            only_warns 1
+        done
+        { printf '\xEF\xBB\xBF%s\n' "$heading" && sha1sum f; } | iconv -f UTF-8 -t UTF-16LE >list
+        fails 0 'WARNING: 1 line' clsha1 -c list
+    done <<'END'
+CP1251 Контрольные суммы свежеопубликованных файлов
+GBK 以下是本次发布的所有文件的校验和列表
+SHIFT_JIS 配布　　　　　　　　　　　　　　　　　ファイルのチェックサムについて
+EUC-KR 배포파일의체크섬목록입니다
+ISO-8859-7 Αθροίσματα ελέγχου των αρχείων
+END
+}
+
+@test "the lines of other algorithms get only a warning, and hide no wrong SHA-1" {
+    named_by_commit=release-$(sha1sum </dev/null | cut -c1-40).tar
+    echo a | tee f 'back\slash (1)' >"$named_by_commit"
+    files=(f back* "$named_by_commit")
+    for style in --tag --text --binary; do
+        for algorithm in md5 sha1 sha224 sha256 sha384 sha512 b2; do
+            "${algorithm}sum" "$style" "${files[@]}"
+        done | grep -v '^.\?[0-9a-f]\{40\} .back\|SHA1 (back' >list # sha1sum's versions show this name differently
+        only_warns 18
+    done
+    # As OpenSSL and the BSDs write them.
+    printf '%s\n' "SHA2-256(f)= $(sha256sum <f | cut -c1-64)" "RMD160 (f) = $(printf %040d 7)" >>list
+    only_warns 20
+    echo b >f
+    fails 1 '1 computed checksum did NOT match' clsha1 -c list
+    md5sum --tag f >list
+    fails 1 'no properly formatted checksum lines' clsha1 -c list
 }
 
 @test "lists saved on Windows are checked, alone and joined" {
@@ -204,6 +255,11 @@ END
         cp list damaged
         random_bytes "$place" 1 | tr '#3' '%%' | dd of=damaged bs=1 seek="$place" conv=notrunc status=none
         run -1 clsha1 -c damaged
+        # These can cut the digest to the length of an MD5.
+        for separator in ' ' $'\n'; do
+            printf %s "$separator" | dd of=damaged bs=1 seek="$place" conv=notrunc status=none
+            run -1 clsha1 -c damaged
+        done
     done
 }
 
@@ -294,13 +350,46 @@ END
     fails 1 'no OpenCL platform' clsha1 --engine opencl f
 }
 
-# bats test_tags=slow
+# auto_on_driver FAULT COMMAND...: gives --engine auto one line, over and over, until the command
+# succeeds, and checks the digests. The driver has that fault, and notes in `launchers` who used it.
+auto_on_driver() {
+    local line deadline=$((SECONDS + 600))
+    needs_pocl # which does not mind a fast clock
+    line=$(printf %04000d 7)
+    head -n 2000 < <(yes "$line") >lines
+    : >launchers
+    { until "${@:2}" || ((SECONDS > deadline)); do cat lines && sleep 0.1 || exit; done && cat lines; } |
+        DRIVER_FAULT=$1 LAUNCHERS=launchers LD_PRELOAD=$BUILD/tests/bin/libfaulty_driver.so \
+            clsha1 --lines --profile 2>report | uniq >digests
+    printf %s "$line" | sha1sum | cut -c1-40 | cmp - digests
+}
+
+probe_has_started() {
+    [ -s launchers ]
+}
+
+probe_has_ended() {
+    probe_has_started && [ ! -e "/proc/$(head -n 1 launchers)" ]
+}
+
+trial_has_started() {
+    [ "$(uniq launchers | wc -l)" -eq 2 ]
+}
+
 @test "auto gives the same digests when it changes engine" {
-    seq 60000000 >text
-    clsha1 --lines --engine host text | sha1sum >expected
-    clsha1 --lines --profile text 2>report | sha1sum | cmp - expected
+    auto_on_driver none trial_has_started
     grep 'batches: .* on host, .* on opencl' report
-    OCL_ICD_VENDORS=$PWD quietly clsha1 --lines text | sha1sum | cmp - expected
+}
+
+@test "auto stays on the host if the driver refuses the kernel, crashes, is wrong or hangs" {
+    ulimit -c 0
+    for fault in refuse crash idle; do
+        auto_on_driver "$fault" probe_has_ended
+        [ "$(cat report)" = 'engine:   host (no device passed its probe; try --engine opencl to see why)' ]
+    done
+    auto_on_driver hang probe_has_started
+    [ "$(cat report)" = 'engine:   host' ]
+    timeout 600 sh -c "while [ -e /proc/$(cat launchers)/exe ]; do sleep 0.1; done" # it is not left behind
 }
 
 # bats test_tags=slow
@@ -319,4 +408,45 @@ END
 @test "--variant chooses among the kernels of a --kernel file" {
     echo text >file
     kernel_file_gives_both_variants sha1.cl sha1_batch clsha1 file file
+}
+
+# mutant SED-SCRIPT: a copy of our kernels with one mistake, as wrong.cl.
+mutant() {
+    sed "$1" "$ROOT/kernels/sha1.cl" >wrong.cl
+    run -1 cmp -s wrong.cl "$ROOT/kernels/sha1.cl"
+}
+
+# is_caught WHAT ARGUMENT...: clsha1 prints no digest, and says that the kernel is wrong for WHAT.
+is_caught() {
+    fails 1 "the kernel is wrong for $1" sh -c 'clsha1 --kernel wrong.cl "$@" >printed' - "${@:2}"
+    [ ! -s printed ]
+}
+
+@test "a wrong --kernel is stopped at its first wrong digest" {
+    # It leaves no room for the length in a block that is nearly full.
+    mutant 's|(length + 8) / 64 + 1|length / 64 + 1|'
+    for length in 55 56 57; do printf "%0${length}d" 7 >"file$length"; done
+    clsha1 --kernel wrong.cl file55 | cmp - <(sha1sum file55)
+    for variant in plain tuned; do
+        is_caught "'file56' of length 56" --variant "$variant" file*
+        contains "$(last_stderr)" "but the SHA-1 is $(sha1sum <file56 | cut -c1-40)"
+    done
+    is_caught "'-' of length 57" <file57
+    is_caught 'a line of length 56' --lines <(awk 1 file*)
+    is_caught "'file56'" --check <(sha1sum file*)
+
+    # It forgets the earlier pieces of a long message.
+    mutant 's|if (earlier == 0)$|if (true)|'
+    head -c 5000000 /dev/zero >long
+    is_caught "'long' of length 5000000" file55 long
+    is_caught 'a line of length 5000000' --lines long
+}
+
+@test "a right --kernel passes its check, on files that change as they are read too" {
+    ENGINE=(--kernel "$ROOT/kernels/sha1.cl")
+    random_bytes 5 5000000 | tee long input | split -b 70001
+    like_sha1sum x* long absent -
+    clsha1 "${ENGINE[@]}" /proc/sys/kernel/random/uuid
+    clsha1 --lines --engine host <(tr -d '\0\r' <long) >expected
+    lines_match <(tr -d '\0\r' <long)
 }

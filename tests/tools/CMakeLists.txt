@@ -20,6 +20,11 @@ if(TARGET oclab::opencl)
   target_compile_options(small_card PRIVATE -fno-sanitize=all)
   add_executable(misuse misuse.c)
   target_link_libraries(misuse PRIVATE oclab::opencl)
+
+  add_library(faulty_driver MODULE faulty_driver.c)
+  target_compile_options(faulty_driver PRIVATE -fno-sanitize=all)
+  target_compile_definitions(faulty_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 endif()
 
 # Built here too, so that the compiler's warnings and the linters reach it.
