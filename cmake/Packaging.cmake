@@ -46,4 +46,6 @@ if(OCLAB_BUILD_PROGRAMS)
     COMPONENT tools)
 endif()
 
+# Unless it is given the list, CPack ignores a lone component, and with it the settings above.
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
 include(CPack)

@@ -98,6 +98,19 @@ END
     [ "$(./a.out)" = CL_INVALID_VALUE ]
 }
 
+@test "the library alone is packed as liboclab-dev, with its dependencies" {
+    needs dpkg-deb
+    cmake -S "$ROOT" -B alone -DOCLAB_BUILD_PROGRAMS=OFF
+    cmake --build alone --parallel 2
+    cpack --config alone/CPackConfig.cmake -B packages
+    packages=(packages/*.deb)
+    [[ ${#packages[@]} -eq 1 && ${packages[0]} == packages/liboclab-dev_* ]]
+    [ "$(dpkg-deb --field "${packages[0]}" Package)" = liboclab-dev ]
+    contains "$(dpkg-deb --field "${packages[0]}" Depends)" ocl-icd-opencl-dev
+    contains "$(dpkg-deb --field "${packages[0]}" Recommends)" opencl-icd
+    contains "$(dpkg-deb --contents "${packages[0]}")" ./usr/include/oclab/opencl.h
+}
+
 @test "a student's project fetches the library from a git URL, and builds no solution" {
     copy_checkout origin
     student_project_works -DOCLAB_URL="file://$PWD/origin"
