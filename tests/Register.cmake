@@ -89,13 +89,9 @@ function(add_bats_tests name label)
     add_labelled_test(
       "${name}: ${title}" "${labels}" "${CMAKE_COMMAND}" -E env
       "OCLAB_BUILD=${PROJECT_BINARY_DIR}"
-      "${BATS}" --tap --print-output-on-failure --filter "^${pattern}$" "${file}")
-    set_tests_properties(
-      "${name}: ${title}"
-      PROPERTIES SKIP_REGULAR_EXPRESSION "ok 1 .* # skip"
-                 FAIL_REGULAR_EXPRESSION "^1\\.\\.0"
-                 TIMEOUT 1500
-                 COST ${cost})
+      "${CMAKE_CURRENT_SOURCE_DIR}/run_bats.sh" "${BATS}" "${file}" "^${pattern}$")
+    set_tests_properties("${name}: ${title}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1500
+                                                        COST ${cost})
     if(name IN_LIST suites_in_turns)
       set_tests_properties("${name}: ${title}" PROPERTIES RESOURCE_LOCK ${name})
     endif()
