@@ -8,6 +8,7 @@
 #   the inspector (cli/plugin.bats)           with a KERNEL     SAMPLES
 #   start-up time (bench/startup.bash)        with a KERNEL     the first of SAMPLES
 #   the cluster (cli/cluster.bats)            with a KERNEL     SAMPLES and LARGE_SAMPLES
+#   other drivers (cli/drivers.bats)          with a KERNEL     SAMPLES and LARGE_SAMPLES
 #   a GPU (same_on_gpu.bash)                  with a KERNEL     SAMPLES and LARGE_SAMPLES
 
 all_samples() {
