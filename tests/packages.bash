@@ -17,6 +17,8 @@ declare -A LABEL_PACKAGES=(
     [sha1]='bsdutils libssl-dev time'
     [library]="${CORE_PACKAGES[*]} $simulating bsdutils mandoc"
     [oclgrind]='libssl-dev oclgrind'
+    [compilers]="${CORE_PACKAGES[*]} $clustering libigc1 libigdfcl1"
+    [drivers]=libssl-dev
     [inspect]="${CORE_PACKAGES[*]} $simulating bsdutils chromium jq"
     [grader]=$grading
     [submissions]=$grading
@@ -58,6 +60,16 @@ install_bus_models() {
     /usr/bin/python3 -m venv "$venv" && "$venv/bin/pip" install --quiet --requirement "$wanted" &&
         cp "$wanted" "$venv/installed.txt"
 }
+
+# unpack_ocloc: Intel's offline compiler comes in one package with its driver. Installed, that would
+# change which device every OpenCL program on this machine gets.
+unpack_ocloc() (
+    if [ -n "${OCLAB_NO_INSTALL-}" ] || [ -d "$BUILD/ocloc" ] || ! is_installed libigc1; then return; fi
+    echo "Unpacking ocloc in $BUILD/ocloc"
+    mkdir -p "$BUILD" && enter_scratch_folder "$BUILD" &&
+        apt-get download -qq -o APT::Sandbox::User="$(id -un)" intel-opencl-icd &&
+        dpkg-deb --extract ./*.deb unpacked && mv unpacked "$BUILD/ocloc"
+)
 
 # Debian starts a service as soon as it is installed, unless this file forbids it.
 START_POLICY=/usr/sbin/policy-rc.d
