@@ -33,7 +33,7 @@ void engines_start(const char *choice)
         mode = OPENCL;
     if (mode == OPENCL)
         open_device_engine(oclab_given_settings().kernel_file ? CHECK_EACH_DIGEST
-                                                              : TRUST_THE_KERNEL);
+                                                              : CHECK_THE_LONGEST);
 }
 
 static const engine *use(record *chosen)
@@ -56,7 +56,7 @@ static bool start_device_trial(double parts_left)
         return false;
     if (probe_device() != PROBE_PASSED)
         return false;
-    open_device_engine(TRUST_THE_KERNEL);
+    open_device_engine(CHECK_THE_LONGEST);
     return true;
 }
 

@@ -1,8 +1,9 @@
 // The engine that uses OpenCL. It packs messages or files into batches, and batch.c launches the
 // kernel on each. A stream goes through as a series of batches that hold one piece each.
 //
-// To check a kernel, the host hashes the same bytes in memory. A file that was read again might
-// have changed.
+// The host checks digests by hashing the same bytes in memory, since a file may change. With our
+// own kernel it checks only streams and the longest message so far, which costs next to nothing.
+// That catches a driver that cuts long loops short without a word, as Mesa's llvmpipe does.
 #include "engine.h"
 
 #include "batch.h"
@@ -16,13 +17,14 @@ enum { PIECE_SIZE = 1 << 20 };
 
 static oclab_runtime cl;
 static batch work;
-static bool is_checked;
+static bool checks_all;
+static size_t longest_checked;
 
-void open_device_engine(kernel_trust wanted)
+void open_device_engine(check_scope scope)
 {
     if (cl.context)
         return;
-    is_checked = wanted == CHECK_EACH_DIGEST;
+    checks_all = scope == CHECK_EACH_DIGEST;
     cl = oclab_open();
     work = batch_open(&cl);
 }
@@ -43,29 +45,37 @@ static void check_digest(digest actual, digest expected, const char *path, unsig
     char wrong[HEX_SIZE + 1] = {0}, right[HEX_SIZE + 1] = {0};
     write_hex(wrong, &actual);
     write_hex(right, &expected);
-    oclab_fail("the kernel is wrong for %s of length %llu: it gives %s, but the SHA-1 is %s",
-               path ? oclab_quote(path).text : "a line", size, wrong, right);
+    oclab_fail("the kernel is wrong for %s of length %llu: it gives %s, but the SHA-1 is %s%s",
+               path ? oclab_quote(path).text : "a line", size, wrong, right,
+               checks_all ? "" : "\nhint: the driver or the device is at fault; use --engine host");
 }
 
 static digest hash_stream(stream_reader *read, void *source, const char *path)
 {
-    host_hash *reference = is_checked ? host_hash_start() : NULL;
+    host_hash *reference = host_hash_start();
     cl_ulong earlier = 0;
     size_t size;
     do {
         // The piece is the batch's only message, so it goes at the start of the text.
         size = read_fully(read, source, work.text.host, PIECE_SIZE);
-        if (reference)
-            host_hash_add(reference, work.text.host, size);
+        host_hash_add(reference, work.text.host, size);
         batch_add(&work, size);
         batch_run(&work, earlier, size < PIECE_SIZE);
         earlier += size;
     } while (size == PIECE_SIZE);
 
     digest result = batch_digest(&work, 0);
-    if (reference)
-        check_digest(result, host_hash_end(reference), path, earlier);
+    check_digest(result, host_hash_end(reference), path, earlier);
     return result;
+}
+
+// Whether this is the longest message so far, which it then stays until a longer one comes.
+static bool sets_record(size_t size)
+{
+    bool is_longer = size > longest_checked;
+    if (is_longer)
+        longest_checked = size;
+    return is_longer;
 }
 
 static void check_messages(const message *messages, size_t count, const digest *results)
@@ -99,27 +109,40 @@ static void hash_messages(const message *messages, size_t count, digest *results
             results[done + i] = batch_digest(&work, i);
         done += added;
     }
-    if (is_checked)
+
+    size_t longest = 0;
+    for (size_t i = 1; i < count; i++)
+        if (messages[i].size > messages[longest].size)
+            longest = i;
+    if (checks_all)
         check_messages(messages, count, results);
+    else if (sets_record(messages[longest].size))
+        check_messages(&messages[longest], 1, &results[longest]);
 }
 
 // A file that has a place in the batch.
 typedef struct {
     file_job *job;
     unsigned char *place;
-    bool is_loaded;
-    digest expected; // if the kernel is checked
+    bool is_loaded, is_checked;
+    digest expected;
 } member;
 
 static void load_member(member *file)
 {
     file->is_loaded = load_file(file->job, file->place);
-    if (file->is_loaded && is_checked)
+    if (file->is_loaded && file->is_checked)
         host_engine.hash_messages(&(message){file->place, file->job->size}, 1, &file->expected);
 }
 
 static void hash_members(member *members, size_t count)
 {
+    member *longest = members;
+    for (member *file = members; file < members + count; file++)
+        if (file->job->size > longest->job->size)
+            longest = file;
+    longest->is_checked |= sets_record(longest->job->size);
+
 #pragma omp parallel for schedule(dynamic) if (count > 1)
     for (size_t i = 0; i < count; i++)
         load_member(&members[i]);
@@ -127,7 +150,7 @@ static void hash_members(member *members, size_t count)
     for (size_t i = 0; i < count; i++) {
         file_job *job = members[i].job;
         job->result = batch_digest(&work, i);
-        if (members[i].is_loaded && is_checked)
+        if (members[i].is_loaded && members[i].is_checked)
             check_digest(job->result, members[i].expected, job->path, job->size);
     }
 
@@ -150,7 +173,7 @@ static void hash_files(file_job *jobs, size_t count)
             member_count = 0;
             place = batch_add(&work, job->size);
         }
-        members[member_count++] = (member){.job = job, .place = place};
+        members[member_count++] = (member){.job = job, .place = place, .is_checked = checks_all};
     }
     if (member_count > 0)
         hash_members(members, member_count);

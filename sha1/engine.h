@@ -48,11 +48,11 @@ host_hash *host_hash_start(void);
 void host_hash_add(host_hash *hash, const unsigned char *bytes, size_t size);
 digest host_hash_end(host_hash *hash);
 
-// A kernel that may be wrong is checked against the host, and a wrong digest ends the program.
-typedef enum { TRUST_THE_KERNEL, CHECK_EACH_DIGEST } kernel_trust;
+// Which of the device's digests are compared with the host's. A wrong one ends the program.
+typedef enum { CHECK_THE_LONGEST, CHECK_EACH_DIGEST } check_scope;
 
 // Opens the device and builds the kernel, if that hasn't happened yet.
-void open_device_engine(kernel_trust wanted);
+void open_device_engine(check_scope scope);
 void close_device_engine(void);
 
 #endif

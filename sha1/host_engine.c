@@ -9,7 +9,7 @@ enum { READ_SIZE = 128 << 10 }; // small enough to be hashed from the cache that
 static void require(bool succeeded)
 {
     if (!succeeded)
-        oclab_fail("OpenSSL cannot compute SHA-1\nhint: --engine opencl does not need it");
+        oclab_fail("OpenSSL cannot compute SHA-1");
 }
 
 host_hash *host_hash_start(void)

@@ -10,19 +10,22 @@
 static probe_state state;
 static pid_t child;
 
-// The lengths reach each way in which the kernel pads, in messages of up to five blocks.
-static void hash_every_short_length(void)
+// The short lengths reach each way in which the kernel pads. The last is the most that a batch
+// holds.
+static void hash_samples(void)
 {
-    enum { LENGTHS = 256 };
-    unsigned char bytes[LENGTHS];
-    message messages[LENGTHS];
-    digest results[LENGTHS];
-    for (size_t i = 0; i < LENGTHS; i++) {
-        bytes[i] = (unsigned char)(UINT8_MAX - i);
-        messages[i] = (message){bytes, i};
-    }
+    enum { SHORT_LENGTHS = 256 };
+    unsigned char *bytes = oclab_allocate(LONGEST_MESSAGE, 1);
+    for (size_t i = 0; i < LONGEST_MESSAGE; i++)
+        bytes[i] = (unsigned char)~i;
+    message messages[SHORT_LENGTHS + 1];
+    digest results[SHORT_LENGTHS + 1];
+    for (size_t i = 0; i <= SHORT_LENGTHS; i++)
+        messages[i] = (message){bytes, i < SHORT_LENGTHS ? i : LONGEST_MESSAGE};
+
     open_device_engine(CHECK_EACH_DIGEST);
-    device_engine.hash_messages(messages, LENGTHS, results);
+    device_engine.hash_messages(messages, SHORT_LENGTHS + 1, results);
+    free(bytes);
 }
 
 // Whatever goes wrong ends the child with a status other than 0.
@@ -33,7 +36,7 @@ OCLAB_NORETURN static void run_child(void)
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (nowhere < 0 || dup2(nowhere, fd) < 0)
             _exit(EXIT_FAILURE);
-    hash_every_short_length();
+    hash_samples();
     _exit(EXIT_SUCCESS);
 }
 

@@ -350,8 +350,24 @@ END
     fails 1 'no OpenCL platform' clsha1 --engine opencl f
 }
 
+# on_faulty_driver FAULT COMMAND...: the driver notes in `launchers` which processes used it.
+on_faulty_driver() {
+    DRIVER_FAULT=$1 LAUNCHERS=launchers LD_PRELOAD=$BUILD/tests/bin/libfaulty_driver.so "${@:2}"
+}
+
+@test "a driver that cuts long loops short is found out" {
+    needs_pocl
+    printf %060000d 7 >short
+    printf %070000d 7 >long
+    hash=(on_faulty_driver cut clsha1 --engine opencl)
+    "${hash[@]}" short | cmp - <(sha1sum short)
+    fails 1 "wrong for 'long' of length 70000" "${hash[@]}" short long short
+    fails 1 'wrong for a line of length 70000' "${hash[@]}" --lines short <(awk 1 short long short)
+    fails 1 'the driver or the device is at fault' "${hash[@]}" <long
+}
+
 # auto_on_driver FAULT COMMAND...: gives --engine auto one line, over and over, until the command
-# succeeds, and checks the digests. The driver has that fault, and notes in `launchers` who used it.
+# succeeds, and checks the digests.
 auto_on_driver() {
     local line deadline=$((SECONDS + 600))
     needs_pocl # which does not mind a fast clock
@@ -359,8 +375,7 @@ auto_on_driver() {
     head -n 2000 < <(yes "$line") >lines
     : >launchers
     { until "${@:2}" || ((SECONDS > deadline)); do cat lines && sleep 0.1 || exit; done && cat lines; } |
-        DRIVER_FAULT=$1 LAUNCHERS=launchers LD_PRELOAD=$BUILD/tests/bin/libfaulty_driver.so \
-            clsha1 --lines --profile 2>report | uniq >digests
+        on_faulty_driver "$1" clsha1 --lines --profile 2>report | uniq >digests
     printf %s "$line" | sha1sum | cut -c1-40 | cmp - digests
 }
 
@@ -383,7 +398,7 @@ trial_has_started() {
 
 @test "auto stays on the host if the driver refuses the kernel, crashes, is wrong or hangs" {
     ulimit -c 0
-    for fault in refuse crash idle; do
+    for fault in refuse crash idle cut; do
         auto_on_driver "$fault" probe_has_ended
         [ "$(cat report)" = 'engine:   host (no device passed its probe; try --engine opencl to see why)' ]
     done

@@ -1,5 +1,5 @@
 // Preloaded, it gives the OpenCL driver the fault that DRIVER_FAULT names. It can refuse to build,
-// or at a launch it can crash, hang, or stay idle and report success.
+// or cut long loops short. At a launch it can crash, hang, or stay idle and report success.
 //
 // A process adds its id to the file LAUNCHERS when it launches a kernel, or is refused one.
 // The clock runs fast, so that a program soon finds its work long enough to be worth a device.
@@ -37,6 +37,21 @@ static void note_launcher(void)
         abort();
     fprintf(file, "%d\n", (int)getpid());
     fclose(file);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret)
+{
+    __typeof__(clCreateProgramWithSource) *create;
+    *(void **)&create = dlsym(RTLD_NEXT, "clCreateProgramWithSource");
+    if (!has_fault("cut"))
+        return create(context, count, strings, lengths, errcode_ret);
+
+    // This ends any loop whose counter is named `block`, after 1,000 passes.
+    const char *parts[] = {"constant uint block = 0;\n"
+                           "#define for(...) for (__VA_ARGS__) if (block == 1000) break; else\n",
+                           strings[0]};
+    return create(context, 2, parts, NULL, errcode_ret);
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
