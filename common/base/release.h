@@ -2,8 +2,8 @@
 #ifndef OCLAB_RELEASE_H
 #define OCLAB_RELEASE_H
 
-#define OCLAB_VERSION "0.1.0"
-#define OCLAB_RELEASE_DATE "2026-12-25"
+#define OCLAB_VERSION "0.3.0"
+#define OCLAB_RELEASE_DATE "2027-01-02"
 
 #ifndef OCLAB_DATA_FROM_BIN
 #define OCLAB_DATA_FROM_BIN "../share/oclab"

@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
-# What users wrote or stored with the last release keeps working. The release's own example, kits,
+# What users wrote or stored with a release keeps working. The release's own example, kits,
 # programs and cases stand in for theirs, so this suite needs the repository's history.
 
 load helpers
 
-RELEASE=6c716eb
+RELEASE=${OCLAB_RELEASE:-b91b092} # 0.2.0. The last test runs the others for 0.1.0
 OLD=$BUILD/release-$RELEASE # its sources in source/, and its programs in build/bin
 
 setup_file() {
@@ -23,6 +23,11 @@ setup_file() {
 
 released_tasks() {
     find "$OLD/source/data/kits" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | sort
+}
+
+# A lesson needs the harness, which is no part of the library. Its kit brings its own copy.
+is_lesson() {
+    grep -qs oclab-lesson "$OLD/source/patterns/$1/CMakeLists.txt"
 }
 
 # Installs today's library in prefix/, and sets `flags` to what pkg-config says of it.
@@ -99,11 +104,13 @@ foreach(folder ${folders})
 endforeach()
 END
     for task in $(released_tasks); do
+        ! is_lesson "$task" || continue
         "$OLD/build/bin/oclab-starter" --solution "$task" "project/$task"
         rm -rf "project/$task/oclab"
     done
     for folder in "$OLD/source/patterns"/*/; do
         name=$(basename "$folder")
+        ! is_lesson "$name" || continue
         cp -r "$folder" "project/$name"
         [ ! -e "$OLD/source/kernels/$name.cl" ] || cp "$OLD/source/kernels/$name.cl" "project/$name"
     done
@@ -176,4 +183,9 @@ END
     grade "$OLD/build/bin/oclab-grade" --batch class task2a | tr -d '\r' | head -2 >old.csv
     grade oclab-grade --batch class task2a | tr -d '\r' | head -2 >new.csv
     cut -d, -f"1-$(head -1 old.csv | tr , '\n' | wc -l)" new.csv | diff old.csv -
+}
+
+@test "all of that holds for version 0.1.0 too" {
+    allow_inner_bats
+    OCLAB_RELEASE=6c716eb bats --filter released "$BATS_TEST_FILENAME"
 }
