@@ -132,10 +132,21 @@ END
     done
 }
 
+gets_full_marks() {
+    "$OLD/build/bin/oclab-starter" --solution "$1" "$1"
+    oclab-grade --cases "$OLD/source/data/cases" "$1" "$1"
+}
+
 @test "today's grader gives the released solved kits full marks, by the released cases" {
     for task in $(released_tasks); do
-        "$OLD/build/bin/oclab-starter" --solution "$task" "$task"
-        oclab-grade --cases "$OLD/source/data/cases" "$task" "$task"
+        if ! is_lesson "$task" || [[ $task == @(clreduce|omppi) ]]; then gets_full_marks "$task"; fi
+    done
+}
+
+# bats test_tags=slow
+@test "it does so for every lesson's kit" {
+    for task in $(released_tasks); do
+        if is_lesson "$task"; then gets_full_marks "$task"; fi
     done
 }
 
