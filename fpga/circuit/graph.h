@@ -92,6 +92,7 @@ typedef struct {
     node *enters, *repeats; // whether there is a first pass, and another after this one
     ARRAY(carried_value) carried;
     node *item, *guard; // between barriers: which work-item this is, and whether it takes part
+    unsigned fences;    // the flags of those in its body
 } loop;
 
 typedef struct {

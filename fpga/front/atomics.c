@@ -1,8 +1,23 @@
-// An atomic function is a load and a store. Only one work-item at a time is at any place in the
-// circuit, so it is enough that the scheduler keeps the next one's load after this one's store.
+// Atomics, volatile accesses and fences: the ways in which work-items talk without a barrier. None
+// needs hardware of its own. We only mark them, and pipeline/dependences.c keeps them in order.
+//
+// An atomic function is a volatile load and a volatile store. No other work-item's can then come
+// between the two.
 #include "front.h"
 
 #include <string.h>
+
+void mark_as_volatile(translator *t, size_t first_access)
+{
+    for (size_t i = first_access; i < t->circuit->accesses.count; i++)
+        t->circuit->accesses.at[i].is_volatile = true;
+}
+
+// A flag counts unless it is known to be clear.
+void add_fence(translator *t, const node *flags)
+{
+    loop_of(t->logic, t->logic->region)->fences |= (unsigned)largest_value(flags);
+}
 
 #define NAMED(text) (strcmp(operation, text) == 0)
 
@@ -39,7 +54,6 @@ node *call_atomic(translator *t, const char *name, LLVMValueRef call, bool is_si
     if (!changed)
         refuse(t, "'%s' is not supported", name);
     store(t, here, in[0], scalar(changed), size);
-    for (size_t i = first_access; i < t->circuit->accesses.count; i++)
-        t->circuit->accesses.at[i].is_atomic = true;
+    mark_as_volatile(t, first_access);
     return old;
 }

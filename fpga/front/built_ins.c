@@ -112,7 +112,11 @@ static void copy_or_fill(translator *t, const built_in *called, path *here)
         asked.from = called->in[1].lanes[0];
         asked.alignment = lesser(asked.alignment, alignment_of_argument(called->call, 1));
     }
+    size_t first_access = t->circuit->accesses.count;
     copy_bytes(t, here, asked);
+    bool is_volatile = LLVMConstIntGetZExtValue(LLVMGetOperand(called->call, 3));
+    if (is_volatile)
+        mark_as_volatile(t, first_access);
 }
 
 // vloadn and vstoren need only their lanes to be aligned.
@@ -131,12 +135,10 @@ static value move_vector(translator *t, const built_in *called, path *here)
     return (value){0};
 }
 
-// Nothing in the circuit reorders what one work-item does, so a fence has nothing to hold back.
 static bool does_nothing(const built_in *called)
 {
     const char *const prefixes[] = {"llvm.dbg", "llvm.lifetime", "llvm.assume", NULL};
-    return starts_with_any(called->name, prefixes) || NAMED("mem_fence") ||
-           NAMED("read_mem_fence") || NAMED("write_mem_fence") || NAMED("prefetch");
+    return starts_with_any(called->name, prefixes) || NAMED("prefetch");
 }
 
 static bool is_never_supported(const built_in *called)
@@ -179,7 +181,9 @@ static value dispatch(translator *t, const built_in *called, path *here)
     if (starts_with(name, "llvm.mem"))
         copy_or_fill(t, called, here);
     else if (NAMED("barrier"))
-        wait_at_barrier(t);
+        wait_at_barrier(t, called->in[0].lanes[0]);
+    else if (NAMED("mem_fence") || NAMED("read_mem_fence") || NAMED("write_mem_fence"))
+        add_fence(t, called->in[0].lanes[0]);
     else
         return call_on_each_lane(t, called);
     return (value){0};

@@ -10,7 +10,8 @@ static unsigned memory_for(translator *t, object *buffer)
         declared->passing == IN_CONSTANT_MEMORY || strstr(declared->qualifiers, "restrict");
     if (!buffer->first_memory)
         buffer->first_memory =
-            1 + add_memory(t->circuit, (memory){BEHIND_BUS, buffer->name, .is_apart = is_apart});
+            1 + add_memory(t->circuit, (memory){BEHIND_BUS, buffer->name, .is_apart = is_apart,
+                                                .fence = GLOBAL_FENCE});
     return buffer->first_memory - 1;
 }
 

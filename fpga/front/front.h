@@ -207,7 +207,7 @@ void begin_range(translator *t);
 void end_range(translator *t);
 void begin_items(translator *t);
 void end_items(translator *t);
-void wait_at_barrier(translator *t);
+void wait_at_barrier(translator *t, const node *flags);
 node *guarded(translator *t, node *is_taken);
 node *work_item_function(translator *t, const char *name, node *dimension); // or NULL
 
@@ -223,6 +223,8 @@ node *lanewise(const char *name, node *const in[3], unsigned width, bool is_sign
 node *convert_integer(node *from, bool is_signed, unsigned width, bool to_signed, bool saturates);
 
 // atomics.c
+void mark_as_volatile(translator *t, size_t first_access); // and all that have come since
+void add_fence(translator *t, const node *flags);
 node *call_atomic(translator *t, const char *name, LLVMValueRef call, bool is_signed, path *here);
 
 // floats.c. The first two give NULL if there is no such operation.

@@ -178,6 +178,20 @@ static value call(translator *t, LLVMValueRef instruction, path *here)
     return result;
 }
 
+static value load_or_store(translator *t, LLVMValueRef instruction, path *here)
+{
+    size_t first_access = t->circuit->accesses.count;
+    unsigned alignment = LLVMGetAlignment(instruction);
+    value first = operand_of(t, instruction, 0), loaded = {0};
+    if (LLVMIsALoadInst(instruction))
+        loaded = load(t, here, first.lanes[0], LLVMTypeOf(instruction), alignment);
+    else
+        store(t, here, operand_of(t, instruction, 1).lanes[0], first, alignment);
+    if (LLVMGetVolatile(instruction))
+        mark_as_volatile(t, first_access);
+    return loaded;
+}
+
 value run_instruction(translator *t, LLVMValueRef instruction, path *here)
 {
     switch (opcode_of(instruction)) {
@@ -185,14 +199,8 @@ value run_instruction(translator *t, LLVMValueRef instruction, path *here)
         return scalar(
             allocate(t, here, instruction, size_of(t, LLVMGetAllocatedType(instruction))));
     case LLVMLoad:
-        return load(t, here, operand_of(t, instruction, 0).lanes[0], LLVMTypeOf(instruction),
-                    LLVMGetAlignment(instruction));
-    case LLVMStore: {
-        value stored = operand_of(t, instruction, 0);
-        store(t, here, operand_of(t, instruction, 1).lanes[0], stored,
-              LLVMGetAlignment(instruction));
-        return (value){0};
-    }
+    case LLVMStore:
+        return load_or_store(t, instruction, here);
     case LLVMGetElementPtr:
         return scalar(element_address(t, instruction));
     case LLVMCall:

@@ -70,6 +70,7 @@ static void add_banks(translator *t, object *array)
                        .depth = rows_of(array)};
         // Without a loop over the groups, the next work-item may be of the next group.
         made.is_reused = array->is_private ? !is_per_item(t, array) : !t->learnt.has_groups;
+        made.fence = array->is_private ? 0 : LOCAL_FENCE;
         if (is_per_item(t, array))
             made.depth = t->circuit->group_limit << row_bits(array);
         if (array->kind == TABLE)

@@ -99,10 +99,12 @@ node *guarded(translator *t, node *is_taken)
     return is_among_items ? binary(AND, is_taken, t->guard) : is_taken;
 }
 
-void wait_at_barrier(translator *t)
+void wait_at_barrier(translator *t, const node *flags)
 {
-    if (has_single_items(t->circuit))
+    if (has_single_items(t->circuit)) { // nobody to wait for, but other groups are in the pipeline
+        add_fence(t, flags);
         return;
+    }
     need_bus(t, "it has a barrier");
     bool is_news = !t->learnt.has_barrier;
     t->learnt.has_barrier = t->learnt.has_groups = true;

@@ -1,5 +1,8 @@
 // Finds the pairs of accesses that must keep their order, because one of them writes what the other
 // may touch. Regions run one after another, so only accesses of one region can get out of order.
+//
+// The scheduler is all that reorders them. Writes go through one queue, every cache snoops on that,
+// and a miss waits for it to empty: see library/reader.v and library/arbiter.v.
 #include "design.h"
 
 typedef struct {
@@ -60,14 +63,24 @@ static bool can_be_same_memory(const design *circuit, const node *a, const node 
     return first == second || (!first->is_apart && !second->is_apart);
 }
 
-// OpenCL promises no order between work-items, so only atomics and a reused array need one.
+// Work-items overlap in their pipeline, and each may make its accesses in any order. Where a kernel
+// asks for more, by a fence or by volatile accesses, we keep a later work-item's accesses after an
+// earlier one's. The result is then as if they took turns, so none can see another's reordering.
+static bool is_synchronised(const design *circuit, const node *a, const node *b)
+{
+    unsigned fence = circuit->memories.at[a->source].fence;
+    bool are_volatile =
+        circuit->accesses.at[a->number].is_volatile && circuit->accesses.at[b->number].is_volatile;
+    return fence && (are_volatile || (loop_of(circuit->logic, a->region)->fences & fence));
+}
+
 static bool orders_passes(const design *circuit, const node *a, const node *b)
 {
     const loop *around = loop_of(circuit->logic, a->region);
     if (around->first != around->last)
         return false;
     return around->kind == IN_SOURCE || circuit->memories.at[a->source].is_reused ||
-           (circuit->accesses.at[a->number].is_atomic && circuit->accesses.at[b->number].is_atomic);
+           is_synchronised(circuit, a, b);
 }
 
 // The fewest passes after which they can meet, or 0 if they never do. They can only meet while

@@ -71,6 +71,8 @@ typedef struct {
 
 typedef ARRAY(byte_slot) slot_list;
 
+enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2 }; // clang's CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE
+
 typedef struct {
     enum {
         BEHIND_BUS, // a buffer
@@ -80,6 +82,7 @@ typedef struct {
     const char *name;
     bool is_apart;  // no other parameter can be the same buffer
     bool is_reused; // an array that each work-item takes over from the one before
+    unsigned fence; // the flag that orders its accesses, or 0 if work-items don't share it
     unsigned width; // of a word on the chip
     size_t depth;
     const uint64_t *contents; // of a ROM
@@ -89,7 +92,7 @@ typedef struct {
 typedef struct {
     const node *offset; // in bytes. It lasts until the dependences have been found
     unsigned size, port;
-    bool is_atomic;
+    bool is_volatile; // as an atomic is too
 } access_details;
 
 // The access `to` must come after the access `from` of `distance` passes earlier.

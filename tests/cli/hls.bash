@@ -11,6 +11,11 @@ matches() {
     grep -E '^All [0-9]+ bytes match OpenCL' shown
 }
 
+# on_circuit ARGUMENT...: oclab-run, with the simulated circuit as its device.
+on_circuit() {
+    XDG_CACHE_HOME=$PWD/cache oclab-hls run -- oclab-run "$@"
+}
+
 cycles() {
     sed -n 's/.*: \([0-9]*\) cycles.*/\1/p' shown
 }

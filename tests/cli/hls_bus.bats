@@ -39,8 +39,8 @@ random_kernels_match() {
 @test "work-items may leave a loop at different passes, if they never get to its barrier" {
     needs verilator
     write_kernel 'int sum = 0; for (int i = 0; i <= id; i++) { if (n) barrier(CLK_LOCAL_MEM_FENCE); sum += i; } out[id] = sum;'
-    XDG_CACHE_HOME=$PWD/cache oclab-hls run -- oclab-run k.cl --local 3 --set out=zeros:6 --set in=zeros:6 \
-        --set n=0 --print out | grep -x 'out: 0 1 3 6 10 15'
+    on_circuit k.cl --local 3 --set out=zeros:6 --set in=zeros:6 --set n=0 --print out |
+        grep -x 'out: 0 1 3 6 10 15'
 }
 
 @test "work-groups of one don't share their local memory" {
