@@ -79,6 +79,7 @@ add_bats_tests(dpp distributed oclab-dpp)
 
 add_bats_tests(hls fpga oclab-hls)
 add_bats_tests(hls_bus fpga oclab-hls)
+add_bats_tests(hls_memory fpga oclab-hls)
 add_bats_tests(hls_run fpga oclab-hls)
 
 # These make builds of their own or replace the driver, so a sanitized build has nothing to add.
