@@ -8,8 +8,14 @@ typedef struct {
 } stepped_value;
 
 typedef struct {
+    bool is_restored;
+    unsigned memory;   // one more than the RAM that it is stored in
+    node *latest_load; // of that RAM
+} saved_value;
+
+typedef struct {
     design *circuit;
-    unsigned *memory_of; // by old node: one more than the RAM that it is stored in
+    saved_value *saved; // by old node
     ARRAY(stepped_value) stepped;
 } contexts;
 
@@ -39,17 +45,36 @@ static node *store_context(design *circuit, unsigned home, unsigned context, nod
     return made;
 }
 
-// A work-item that has left a loop in step must keep the values of its own last pass.
-static node *restore(contexts *all, graph *into, const node *saved)
+// Such a value, as `4 * id` beside `id`, needs no RAM of its own.
+static bool is_wiring_of_restored(const contexts *all, const node *value)
 {
-    if (!all->memory_of[saved->id]) {
-        const node *guard = items_around(saved->owner, saved->region)->guard;
-        node *enable = saved == guard ? constant(into, 1, 1) : guard->remade;
-        all->memory_of[saved->id] = new_context(all->circuit, saved) + 1;
-        store_context(all->circuit, saved->region, all->memory_of[saved->id] - 1, saved->remade,
-                      enable);
+    const node *guard = items_around(value->owner, value->region)->guard;
+    while (value != guard && is_wiring(value) && value->kind != JOIN) {
+        value = value->in[0];
+        if (value != guard && all->saved[value->id].is_restored)
+            return true;
     }
-    return load_context(all->circuit, into, all->memory_of[saved->id] - 1);
+    return false;
+}
+
+static node *restore(contexts *all, graph *into, const node *value)
+{
+    if (is_wiring_of_restored(all, value)) {
+        node *in[3] = {restore(all, into, value->in[0]),
+                       value->in[1] ? value->in[1]->remade : NULL};
+        return remake_unchanged(into, value, in);
+    }
+    saved_value *saved = &all->saved[value->id];
+    if (!saved->memory) {
+        // A work-item that has left a loop in step must keep the values of its own last pass.
+        const node *guard = items_around(value->owner, value->region)->guard;
+        node *enable = value == guard ? constant(into, 1, 1) : guard->remade;
+        saved->memory = new_context(all->circuit, value) + 1;
+        store_context(all->circuit, value->region, saved->memory - 1, value->remade, enable);
+    }
+    if (!saved->latest_load || saved->latest_load->region != into->region)
+        saved->latest_load = load_context(all->circuit, into, saved->memory - 1);
+    return saved->latest_load;
 }
 
 // The first value is stored by the loop over the items before this loop, and the next one by the
@@ -80,12 +105,15 @@ static node *lowered(graph *into, node *old, node *const in[3], void *context)
 
 graph *store_contexts(design *circuit, graph *logic)
 {
-    contexts all = {circuit, .memory_of = oclab_allocate(logic->nodes.count, sizeof(unsigned))};
+    contexts all = {circuit, .saved = oclab_allocate(logic->nodes.count, sizeof(saved_value))};
+    EACH (each, logic->nodes)
+        if ((*each)->is_live && (*each)->kind == RESTORED)
+            all.saved[(*each)->in[0]->id].is_restored = true;
     graph *made = remake_graph(logic, lowered, &all);
     EACH (each, all.stepped)
         store_stepped(circuit, *each);
     free(all.stepped.at);
-    free(all.memory_of);
+    free(all.saved);
     free_graph(logic);
     find_live_nodes(made);
     return made;
