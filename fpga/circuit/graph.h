@@ -23,6 +23,7 @@ typedef enum {
     RESTORED, // what its operand was for this work-item, before a barrier
     LOAD,     // address, enable. `source` is the memory, and `number` counts the accesses
     STORE,    // address, enable, data
+    CHECK,    // offset, and two enables. `number` counts the checks. It never becomes hardware
 
     CALL, // the module `source`, such as a floating-point adder, which has `number` stages
     ADD,
@@ -109,7 +110,7 @@ typedef ARRAY(node *) node_list;
 
 struct graph {
     node_list nodes;
-    node_list results; // of a graph that has no STORE
+    node_list results; // what is wanted of it, besides its STOREs
     ARRAY(loop) loops;
     ARRAY(region) regions;
     unsigned stage_time; // the picoseconds that a stage has for its logic
@@ -159,6 +160,7 @@ graph *remake_graph(graph *old, remaker *remake, void *context); // which doesn'
 node *remake_unchanged(graph *into, const node *old, node *const in[3]);
 
 // simplify.c. A rotation's amount must be less than the width.
+uint64_t evaluate(operator_kind kind, unsigned width, uint64_t a, uint64_t b); // `width` is a's
 node *constant(graph *in, unsigned width, uint64_t number);
 node *binary(operator_kind kind, node *a, node *b);
 node *with_number(operator_kind kind, node *a, uint64_t b);
@@ -275,11 +277,16 @@ static inline bool equals(const node *value, uint64_t number)
     return is_constant(value) && value->number == (number & ones(value->width));
 }
 
-// A constant's number, with its top bit read as the sign.
+// A number of this width, with its top bit read as the sign.
+static inline int64_t with_sign(uint64_t number, unsigned width)
+{
+    uint64_t sign = ones(width) ^ ones(width - 1);
+    return (int64_t)((number ^ sign) - sign);
+}
+
 static inline int64_t signed_number(const node *value)
 {
-    uint64_t sign = ones(value->width) ^ ones(value->width - 1);
-    return (int64_t)((value->number ^ sign) - sign);
+    return with_sign(value->number, value->width);
 }
 
 static inline bool is_never_negative(const node *value)

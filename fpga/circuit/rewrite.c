@@ -22,12 +22,13 @@ node *remake_unchanged(graph *into, const node *old, node *const in[3])
     default:
         if (old->kind > CALL)
             return binary(old->kind, in[0], in[1]);
-        return intern(into, (node){old->kind,
-                                   old->width,
-                                   old->source,
-                                   {in[0], in[1], in[2]},
-                                   old->number,
-                                   .region = is_access(old->kind) ? old->region : 0});
+        return intern(
+            into, (node){old->kind,
+                         old->width,
+                         old->source,
+                         {in[0], in[1], in[2]},
+                         old->number,
+                         .region = is_access(old->kind) || old->kind == CHECK ? old->region : 0});
     }
 }
 
@@ -76,6 +77,7 @@ graph *remake_graph(graph *old, remaker *remake, void *context)
     graph *made = with_same_loops(old);
     EACH (each, old->nodes) {
         node *from = *each, *in[3];
+        from->remade = NULL; // a graph may be remade more than once
         if (!from->is_live)
             continue;
         for (int i = 0; i < 3; i++)

@@ -7,10 +7,9 @@ node *constant(graph *in, unsigned width, uint64_t number)
     return intern(in, (node){CONSTANT, width, .number = number & ones(width)});
 }
 
-static uint64_t evaluate(operator_kind kind, const node *left, const node *right)
+uint64_t evaluate(operator_kind kind, unsigned width, uint64_t a, uint64_t b)
 {
-    uint64_t a = left->number, b = right->number;
-    unsigned width = left->width, by = (unsigned)(b % width);
+    unsigned by = is_shift(kind) ? (unsigned)(b % width) : 0;
     switch (kind) {
     case ADD:
         return a + b;
@@ -29,7 +28,7 @@ static uint64_t evaluate(operator_kind kind, const node *left, const node *right
     case SHIFT_RIGHT:
         return b < width ? a >> by : 0;
     case SHIFT_SIGNED:
-        return (uint64_t)(signed_number(left) >> (b < width ? by : width - 1));
+        return (uint64_t)(with_sign(a, width) >> (b < width ? by : width - 1));
     case ROTATE:
         return a << by | a >> (width - by) % width;
     case EQUAL:
@@ -37,7 +36,7 @@ static uint64_t evaluate(operator_kind kind, const node *left, const node *right
     case LESS:
         return a < b;
     default:
-        return signed_number(left) < signed_number(right);
+        return with_sign(a, width) < with_sign(b, width);
     }
 }
 
@@ -111,7 +110,7 @@ node *binary(operator_kind kind, node *a, node *b)
     graph *in = a->owner;
     unsigned width = is_comparison(kind) ? 1 : a->width;
     if (is_constant(a) && is_constant(b))
-        return constant(in, width, evaluate(kind, a, b));
+        return constant(in, width, evaluate(kind, a->width, a->number, b->number));
     kind = without_sign(kind, a, b);
 
     // a + b and b + a must be one node, so the operands get a fixed order, with a constant last.

@@ -16,7 +16,6 @@
 typedef struct {
     design circuit;
     model *running; // from its first launch on
-    bool has_overrun;
 } kernel_circuit;
 
 // The names that a circuit has point into its source's code, so neither is ever freed.

@@ -116,6 +116,8 @@ static argument argument_from(device *self, launch_argument given)
         return (argument){
             memcpy(keep(oclab_allocate(given.value.size, 1)), given.value.bytes, given.value.size),
             .size = given.value.size};
+    if (given.kind == ARGUMENT_LOCAL)
+        return (argument){.size = given.local_size};
     if (given.kind != ARGUMENT_BUFFER || given.buffer.id == 0)
         return (argument){0};
     return (argument){bytes_of(self, given.buffer.whole) + given.buffer.region.origin,
@@ -140,30 +142,19 @@ static launch launch_from(device *self, const design *circuit, const launch_requ
     return made;
 }
 
-// Many kernels read past a buffer's end, and then ignore what they got.
-static bool may_overrun(const launch *asked, overrun found, void *context)
-{
-    kernel_circuit *kernel = context;
-    if (!found.has_written && !kernel->has_overrun)
-        oclab_note("warning: %s, and got zeros", describe_overrun(&kernel->circuit, asked, found));
-    kernel->has_overrun = true;
-    return !found.has_written;
-}
-
 reply launch_kernel(device *self, request *asked)
 {
-    kernel_circuit *kernel = object_numbered(self, asked->launch.kernel)->kernel;
-    const design *circuit = &kernel->circuit;
+    kernel_circuit *launched = object_numbered(self, asked->launch.kernel)->kernel;
+    const design *circuit = &launched->circuit;
     size_t mark = pool_mark();
-    if (!kernel->running) kernel
-        ->running = open_model(circuit, cached_library(circuit), NULL);
     launch ran = launch_from(self, circuit, &asked->launch);
-    ran.may_overrun = may_overrun;
-    ran.context = kernel;
-    outcome seen = run_launch(kernel->running, &ran);
+    access_fault found = check_accesses(circuit, &ran);
+    if (found.message)
+        oclab_fail("%s", found.message);
+    if (!launched->running)
+        launched->running = open_model(circuit, cached_library(circuit), NULL);
+    outcome seen = run_launch(launched->running, &ran);
     self->timing.random = ran.random;
-    if (seen.was_stopped)
-        oclab_fail("%s", describe_overrun(circuit, &ran, seen.last));
     add_to_log(format("%s %zu %zu", circuit->kernel, ran.global[0] * ran.global[1] * ran.global[2],
                       seen.cycles));
     pool_release(mark);

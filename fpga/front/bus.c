@@ -1,16 +1,11 @@
-// Accesses to a buffer in a design with a bus, and the faults that a simulation looks out for.
+// Accesses to a buffer in a design with a bus.
 #include "front.h"
-
-#include <string.h>
 
 static unsigned memory_for(translator *t, object *buffer)
 {
-    const parameter *declared = &t->circuit->parameters[buffer->start];
-    bool is_apart =
-        declared->passing == IN_CONSTANT_MEMORY || strstr(declared->qualifiers, "restrict");
     if (!buffer->first_memory)
         buffer->first_memory =
-            1 + add_memory(t->circuit, (memory){BEHIND_BUS, buffer->name, .is_apart = is_apart,
+            1 + add_memory(t->circuit, (memory){BEHIND_BUS, buffer->name, (unsigned)buffer->start,
                                                 .fence = GLOBAL_FENCE});
     return buffer->first_memory - 1;
 }
@@ -32,17 +27,4 @@ node *transfer_on_bus(translator *t, transfer asked)
                    .label = buffer->name};
     return add_access(t->circuit, t->logic, wanted,
                       (access_details){asked.offset, asked.size, .port = 0});
-}
-
-// OpenCL leaves it undefined what these do. Hardware would go on with wrong data.
-void add_fault(translator *t, node *happens, const char *message)
-{
-    happens = guarded(t, happens);
-    if (equals(happens, 0))
-        return;
-    unsigned faults = add_memory(t->circuit, (memory){FAULTS, .name = message});
-    node *nothing = constant(t->logic, 1, 0);
-    add_access(t->circuit, t->logic,
-               (node){STORE, 1, faults, {nothing, happens, nothing}, .label = NULL},
-               (access_details){nothing, .size = 1});
 }

@@ -75,7 +75,7 @@ static void leave_block(translator *t, frame *in, size_t from, LLVMValueRef last
 
 static void check_size(translator *t)
 {
-    if (++t->steps < MAX_STEPS && t->logic->nodes.count < MAX_NODES)
+    if (++t->steps < MAX_STEPS && hardware_nodes(t) < MAX_NODES)
         return;
     need_bus(t, "it is too large with its loops unrolled");
     refuse(t, "the circuit is too large: the limit is %d nodes", MAX_NODES);

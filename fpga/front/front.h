@@ -50,12 +50,12 @@ typedef struct {
     } kind;
     LLVMValueRef origin;
     const char *name;
-    size_t start, size; // in a path's cells; for a buffer, `start` is the parameter
+    size_t start, size; // in a path's cells; for a parameter, `start` is its number
     unsigned targets[MAX_TARGETS], target_count;
 
     // A RAM or a ROM has banks, which hold its words in turn: see ram.c.
     unsigned word_bytes, bank_count;
-    bool is_private;
+    bool is_private, is_local_parameter;
 
     // These belong to the present attempt.
     cell *table;
@@ -197,7 +197,10 @@ typedef struct {
 } transfer;
 node *transfer_in_ram(translator *t, transfer asked);
 node *transfer_on_bus(translator *t, transfer asked);
-void add_fault(translator *t, node *happens, const char *message);
+
+// checks.c
+void add_check(translator *t, transfer asked, unsigned alignment, bool writes);
+size_t hardware_nodes(const translator *t); // so far
 
 // control.c
 value run_function(translator *t, LLVMValueRef function, path *here);

@@ -142,13 +142,7 @@ static void use_port(translator *t, transfer whole, unsigned alignment, value *l
     unsigned known = 1U << lesser(low_zeros(whole.offset), bits_in(BUS_BYTES) - 1);
     transfer piece = whole;
     piece.size = lesser(greater(lesser(alignment, BUS_BYTES), known), whole.size & -whole.size);
-    if (piece.size > known)
-        add_fault(
-            t,
-            binary(AND, whole.is_taken,
-                   invert(with_number(EQUAL, slice(whole.offset, 0, bits_in(piece.size) - 1), 0))),
-            format("an address in '%s' is not a multiple of %u", object_at(t, whole.target)->name,
-                   piece.size));
+    add_check(t, whole, piece.size, writes);
 
     for (unsigned first = 0; first < 8 * whole.size; first += 8 * piece.size) {
         piece.offset = offset_by(whole.offset, first / 8);
@@ -171,6 +165,7 @@ static value load_from(translator *t, path *here, transfer asked, unsigned count
         use_port(t, asked, alignment, &loaded, false);
         return loaded;
     }
+    add_check(t, asked, 1, false);
     unsigned size = asked.size / count;
     for (unsigned i = 0; i < count; i++) {
         const object *read = object_at(t, asked.target);
@@ -192,6 +187,7 @@ static void store_in(translator *t, path *here, transfer asked, node *is_meant, 
         use_port(t, asked, alignment, &stored, true);
         return;
     }
+    add_check(t, asked, 1, true);
     for (unsigned i = 0; i < stored.count; i++) {
         const object *written = object_at(t, asked.target);
         node *word = stored.lanes[i], *offset = offset_by(asked.offset, i * word->width / 8);

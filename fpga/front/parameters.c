@@ -138,8 +138,9 @@ static value argument_for(translator *t, LLVMValueRef declared, unsigned index, 
     object target = {BUFFER, declared, described->name, .start = index};
     if (described->passing == IN_LOCAL_MEMORY) {
         need_bus(t, "it has local memory");
-        target =
-            (object){IN_RAM, declared, described->name, .size = t->circuit->wanted.local_bytes};
+        target.kind = IN_RAM;
+        target.size = t->circuit->wanted.local_bytes;
+        target.is_local_parameter = true;
     }
     if (described->passing != BY_VALUE)
         return scalar(start_of(t, find_object(t, target)));

@@ -122,11 +122,6 @@ node *transfer_in_ram(translator *t, transfer asked)
     fit_banks(t, array, asked);
     if (!array->first_memory)
         add_banks(t, array);
-    if (asked.data) {
-        node *is_inside = with_number(LESS, slice(asked.offset, 0, 32), array->size);
-        add_fault(t, binary(AND, asked.is_taken, invert(is_inside)),
-                  format("a write lies outside '%s'", array->name));
-    }
 
     node *loaded = NULL;
     for (unsigned index = 0; index < asked.size / array->word_bytes; index++)

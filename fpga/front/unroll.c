@@ -71,7 +71,7 @@ static void unroll(translator *t, frame *in, size_t index)
     block *header = &in->blocks[index];
     const allowance *allowed = allowance_for(t, header);
     const node *entered_if = header->entering.is_taken;
-    size_t nodes = t->logic->nodes.count, accesses = t->circuit->accesses.count;
+    size_t nodes = hardware_nodes(t), accesses = t->circuit->accesses.count;
     size_t loops = t->logic->loops.count;
 
     if (allowed == &NONE)
@@ -81,7 +81,7 @@ static void unroll(translator *t, frame *in, size_t index)
         if (!header->looping.is_taken)
             return;
         bool is_irregular = header->looping.is_taken != entered_if || t->logic->loops.count > loops;
-        if (passes > allowed->passes || t->logic->nodes.count - nodes > allowed->nodes ||
+        if (passes > allowed->passes || hardware_nodes(t) - nodes > allowed->nodes ||
             t->circuit->accesses.count - accesses > allowed->accesses ||
             (allowed == &UNASKED && is_irregular))
             give_up(t, header);

@@ -58,9 +58,10 @@ static bool can_be_same_memory(const design *circuit, const node *a, const node 
 {
     const memory *first = &circuit->memories.at[a->source],
                  *second = &circuit->memories.at[b->source];
-    if (first->kind != BEHIND_BUS || second->kind != BEHIND_BUS)
-        return first == second && first->kind == ON_CHIP;
-    return first == second || (!first->is_apart && !second->is_apart);
+    if (first == second || first->kind == ON_CHIP || second->kind == ON_CHIP)
+        return first == second;
+    return !is_apart(&circuit->parameters[first->parameter]) &&
+           !is_apart(&circuit->parameters[second->parameter]);
 }
 
 // Work-items overlap in their pipeline, and each may make its accesses in any order. Where a kernel

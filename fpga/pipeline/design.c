@@ -44,17 +44,23 @@ static void make_stream_pipeline(design *circuit)
     }
 }
 
-void make_pipelines(design *circuit)
+static void make_bus_pipelines(design *circuit)
 {
-    if (is_streamed(circuit)) {
-        make_stream_pipeline(circuit);
-        return;
-    }
     lay_out_registers(circuit);
     find_live_nodes(circuit->logic);
     find_dependences(circuit);
     circuit->logic = store_contexts(circuit, improve(circuit->logic));
     schedule_regions(circuit);
+}
+
+void make_pipelines(design *circuit)
+{
+    graph *checks = split_off_checks(circuit);
+    if (is_streamed(circuit))
+        make_stream_pipeline(circuit);
+    else
+        make_bus_pipelines(circuit);
+    circuit->check_logic = store_contexts(circuit, checks);
 }
 
 size_t count_operations(const graph *logic)
@@ -72,11 +78,14 @@ void free_hardware(design *circuit)
 {
     if (circuit->logic)
         free_graph(circuit->logic);
-    circuit->logic = NULL;
+    if (circuit->check_logic)
+        free_graph(circuit->check_logic);
+    circuit->logic = circuit->check_logic = NULL;
     EMPTY(circuit->inputs);
     EMPTY(circuit->settings);
     EMPTY(circuit->outputs);
     EMPTY(circuit->memories);
     EMPTY(circuit->accesses);
     EMPTY(circuit->dependences);
+    EMPTY(circuit->checks);
 }

@@ -10,6 +10,7 @@
 #include "arguments/types.h"
 #include "graph.h"
 #include "system/list.h"
+#include <string.h>
 
 typedef enum { ANY_INTERFACE, WITH_STREAMS, WITH_BUS } interface_kind;
 
@@ -77,13 +78,12 @@ typedef struct {
     enum {
         BEHIND_BUS, // a buffer
         ON_CHIP,
-        FAULTS, // no memory: a store to it stops a simulation, with its name as the message
     } kind;
     const char *name;
-    bool is_apart;  // no other parameter can be the same buffer
-    bool is_reused; // an array that each work-item takes over from the one before
-    unsigned fence; // the flag that orders its accesses, or 0 if work-items don't share it
-    unsigned width; // of a word on the chip
+    unsigned parameter; // of a buffer
+    bool is_reused;     // an array that each work-item takes over from the one before
+    unsigned fence;     // the flag that orders its accesses, or 0 if work-items don't share it
+    unsigned width;     // of a word on the chip
     size_t depth;
     const uint64_t *contents; // of a ROM
 } memory;
@@ -94,6 +94,15 @@ typedef struct {
     unsigned size, port;
     bool is_volatile; // as an atomic is too
 } access_details;
+
+// What a CHECK node has no room for. The node's `number` is its place in the list.
+typedef struct {
+    const char *name;          // of what is accessed, or NULL for a null pointer
+    const parameter *given_by; // if the host says how large that is
+    size_t array_size;         // if not
+    unsigned size, alignment;  // of the access
+    bool writes;
+} check_details;
 
 // The access `to` must come after the access `from` of `distance` passes earlier.
 typedef struct {
@@ -129,6 +138,9 @@ typedef struct {
     ARRAY(access_details) accesses;
     ARRAY(dependence) dependences;
 
+    ARRAY(check_details) checks;
+    graph *check_logic; // the CHECK nodes, and all that they depend on
+
     const char *verilog;
     size_t register_bits;
 } design;
@@ -136,6 +148,12 @@ typedef struct {
 static inline bool is_buffer(const parameter *declared)
 {
     return declared->passing == IN_GLOBAL_MEMORY || declared->passing == IN_CONSTANT_MEMORY;
+}
+
+// The kernel promises that no other parameter reaches what this one does, if either writes it.
+static inline bool is_apart(const parameter *buffer)
+{
+    return buffer->passing == IN_CONSTANT_MEMORY || strstr(buffer->qualifiers, "restrict");
 }
 
 static inline bool is_streamed(const design *circuit)
@@ -163,6 +181,9 @@ unsigned control_block_size(const design *circuit);
 graph *narrow_widths(graph *wide);
 graph *balance_chains(graph *lopsided);
 graph *store_contexts(design *circuit, graph *logic);
+
+// check_logic.c. Takes the checks out of the design's graph, and returns a graph of their own.
+graph *split_off_checks(design *circuit);
 
 // dependences.c
 void find_dependences(design *circuit);

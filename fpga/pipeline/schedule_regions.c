@@ -51,11 +51,6 @@ static unsigned port_count(const problem *work, const node *operation)
     return reads_ram ? RAM_READ_PORTS : 1;
 }
 
-static bool needs_port(const problem *work, const node *operation)
-{
-    return is_access(operation->kind) && memory_of(work, operation)->kind != FAULTS;
-}
-
 // Returns the first stage, from this one on, that had a port free.
 static unsigned take_port(problem *work, const node *operation, unsigned stage)
 {
@@ -92,7 +87,7 @@ static void limit_by_ports(problem *work)
     unsigned *uses = oclab_allocate(2 * work->circuit->memories.count + 1, sizeof *uses);
     work->timed->interval = 1;
     EACH (each, work->operations) {
-        if (!needs_port(work, *each))
+        if (!is_access((*each)->kind))
             continue;
         unsigned count = ++uses[port_group(work, *each)], ports = port_count(work, *each);
         if (count <= ports * (work->timed->interval - 1))
@@ -123,7 +118,7 @@ static void place(problem *work, node *operation, unsigned first_stage)
     for (int i = 0; i < operand_count(operation); i++)
         start = greater(start, ready_in(operation->in[i], operation->region));
     start = first_fit(operation, start);
-    if (needs_port(work, operation))
+    if (is_access(operation->kind))
         start = take_port(work, operation, start / stage_time) * stage_time;
     operation->stage = start / stage_time;
     operation->ready = start + operation->delay;

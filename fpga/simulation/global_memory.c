@@ -59,12 +59,12 @@ static beat take_first(queue *waiting)
 // ---- The buffers
 
 // They lie far apart, so that an access outside one never lands in another.
-uint64_t address_of_buffer(const global_memory *slave, unsigned index)
+uint64_t address_of_buffer(const design *circuit, const launch *asked, unsigned index)
 {
-    const argument *arguments = slave->asked->arguments;
+    const argument *arguments = asked->arguments;
     uint64_t place = 1;
     for (unsigned i = 0; arguments[i].bytes != arguments[index].bytes; i++)
-        place += is_buffer(&slave->circuit->parameters[i]);
+        place += is_buffer(&circuit->parameters[i]);
     return arguments[index].bytes ? place << BUFFER_SPACING_BITS : 0;
 }
 
@@ -82,7 +82,8 @@ static place find_place(const global_memory *slave, uint64_t address)
     for (unsigned i = 0; i < slave->circuit->parameter_count; i++) {
         argument buffer = slave->asked->arguments[i];
         if (is_buffer(&slave->circuit->parameters[i]) && buffer.size >= found.size &&
-            address_of_buffer(slave, i) >> BUFFER_SPACING_BITS == address >> BUFFER_SPACING_BITS)
+            address_of_buffer(slave->circuit, slave->asked, i) >> BUFFER_SPACING_BITS ==
+                address >> BUFFER_SPACING_BITS)
             found = (place){i, buffer.bytes, buffer.size, found.offset};
     }
     if (found.parameter == slave->circuit->parameter_count)
@@ -96,23 +97,14 @@ static bool is_inside(place found, size_t byte)
     return found.bytes && found.offset >= 0 && (size_t)found.offset + byte < found.size;
 }
 
-static void note_overrun(global_memory *slave, place found, size_t byte, bool writes)
+// The checker has passed this launch, so the hardware has gone another way than it did.
+static OCLAB_NORETURN void fail_outside(const global_memory *slave, place found, size_t byte,
+                                        const char *deed)
 {
-    overrun latest = {found.parameter, found.offset + (long long)byte, writes};
-    const launch *asked = slave->asked;
-    if (slave->seen->was_stopped ||
-        (asked->may_overrun && asked->may_overrun(asked, latest, asked->context)))
-        return;
-    slave->seen->was_stopped = true;
-    slave->seen->last = latest;
-}
-
-const char *describe_overrun(const design *circuit, const launch *asked, overrun found)
-{
-    return format("%s %s byte %lld of '%s', which has %zu bytes", circuit->kernel,
-                  found.has_written ? "wrote to" : "read near", found.offset,
-                  circuit->parameters[found.parameter].name,
-                  asked->arguments[found.parameter].size);
+    oclab_fail("the hardware %s byte %lld of '%s', which has %zu bytes\n"
+               "hint: an index may depend on a race, or on a variable that was never set",
+               deed, found.offset + (long long)byte,
+               slave->circuit->parameters[found.parameter].name, found.size);
 }
 
 // Only a burst's first beat is sure to be wanted. The rest may just be read ahead.
@@ -120,7 +112,7 @@ static void fetch(global_memory *slave, beat *fetched, bool is_first)
 {
     place found = find_place(slave, fetched->address);
     if (is_first && !is_inside(found, 0))
-        note_overrun(slave, found, 0, false);
+        fail_outside(slave, found, 0, "read near");
     for (size_t i = 0; i < BUS_BYTES && is_inside(found, i); i++)
         fetched->bytes[i] = found.bytes[(size_t)found.offset + i];
 }
@@ -132,10 +124,9 @@ static void commit(global_memory *slave, const beat *written)
         if (!(written->strobe >> i & 1))
             continue;
         slave->seen->bytes_written++;
-        if (is_inside(found, i))
-            found.bytes[(size_t)found.offset + i] = written->bytes[i];
-        else
-            note_overrun(slave, found, i, true);
+        if (!is_inside(found, i))
+            fail_outside(slave, found, i, "wrote to");
+        found.bytes[(size_t)found.offset + i] = written->bytes[i];
     }
 }
 

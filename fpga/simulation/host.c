@@ -71,38 +71,48 @@ static uint32_t read_register(host *self, uint16_t address)
     return shake_hands(self, "rready", "rvalid", control_pin(self, "rdata"));
 }
 
-static void write_argument(host *self, const parameter *declared, const void *bytes, size_t size)
+static argument copy_in_pool(const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size; done += sizeof(uint32_t)) {
-        uint32_t word = 0;
-        memcpy(&word, (const char *)bytes + done, lesser((unsigned)(size - done), sizeof word));
-        write_register(self, (uint16_t)(declared->address + done), word);
-    }
+    return (argument){memcpy(keep(oclab_allocate(size, 1)), bytes, size), size};
 }
 
-static void write_arguments(host *self)
+static argument range_register(const launch *asked, unsigned which)
 {
-    const design *circuit = self->running->circuit;
-    const launch *asked = self->asked;
-    for (unsigned i = 0; i < circuit->parameter_count; i++) {
-        const parameter *declared = &circuit->parameters[i];
-        if (is_buffer(declared))
-            write_argument(self, declared, &(uint64_t){address_of_buffer(self->slave, i)},
-                           sizeof(uint64_t));
-        else if (declared->passing == BY_VALUE)
-            write_argument(self, declared, asked->arguments[i].bytes, declared->type.size);
-    }
-
-    uint32_t range[RANGE_PARAMETERS][3] = {[DIMENSION_COUNT] = {asked->dimensions}};
+    if (which == DIMENSION_COUNT)
+        return copy_in_pool(&(uint32_t){asked->dimensions}, sizeof(uint32_t));
+    uint32_t range[DIMENSION_COUNT][3];
     for (int i = 0; i < 3; i++) {
         range[GLOBAL_SIZE][i] = (uint32_t)asked->global[i];
         range[LOCAL_SIZE][i] = (uint32_t)asked->local[i];
         range[GROUP_COUNT][i] = (uint32_t)(asked->global[i] / asked->local[i]);
         range[GLOBAL_OFFSET][i] = (uint32_t)asked->offset[i];
     }
-    for (unsigned i = 0; i < RANGE_PARAMETERS; i++) {
-        const parameter *declared = &circuit->parameters[circuit->parameter_count + i];
-        write_argument(self, declared, range[i], declared->type.size);
+    return copy_in_pool(range[which], sizeof range[which]);
+}
+
+argument register_contents(const design *circuit, const launch *asked, unsigned index)
+{
+    const parameter *declared = &circuit->parameters[index];
+    if (index >= circuit->parameter_count)
+        return range_register(asked, index - circuit->parameter_count);
+    if (is_buffer(declared))
+        return copy_in_pool(&(uint64_t){address_of_buffer(circuit, asked, index)},
+                            sizeof(uint64_t));
+    if (declared->passing == BY_VALUE)
+        return copy_in_pool(asked->arguments[index].bytes, declared->type.size);
+    return (argument){0};
+}
+
+static void write_arguments(host *self)
+{
+    const design *circuit = self->running->circuit;
+    for (unsigned i = 0; i < circuit->parameter_count + RANGE_PARAMETERS; i++) {
+        argument given = register_contents(circuit, self->asked, i);
+        for (size_t done = 0; done < given.size; done += sizeof(uint32_t)) {
+            uint32_t word = 0;
+            memcpy(&word, given.bytes + done, lesser((unsigned)(given.size - done), sizeof word));
+            write_register(self, (uint16_t)(circuit->parameters[i].address + done), word);
+        }
     }
 }
 
@@ -132,14 +142,11 @@ outcome run_on_bus(model *running, launch *asked)
     write_register(&self, CONTROL, AP_START);
 
     const unsigned char *interrupt = find_pin(running, "interrupt");
-    for (; !*interrupt && !seen.was_stopped; seen.cycles++) {
+    for (; !*interrupt; seen.cycles++) {
         begin_clock(&self);
         end_clock(&self);
     }
-    if (seen.was_stopped)
-        reset_model(running);
-    else
-        acknowledge(&self);
+    acknowledge(&self);
     close_memory(self.slave);
     pool_release(mark);
     return seen;

@@ -69,9 +69,8 @@ void settle(model *running)
 void raise_clock(model *running)
 {
     *running->pins[0] = true;
-    if (!running->evaluate()) // it has said why
-        oclab_fail("%s was stopped, since OpenCL does not define what it did",
-                   running->circuit->kernel);
+    if (!running->evaluate())
+        oclab_fail("the Verilog of %s ended the simulation", running->circuit->kernel);
 }
 
 bool holds_back(launch *asked)
@@ -81,7 +80,7 @@ bool holds_back(launch *asked)
 }
 
 // One clock of reset, with all the inputs low.
-void reset_model(model *running)
+static void reset_model(model *running)
 {
     const port *ports = ports_of(running->circuit);
     for (size_t i = 0; ports[i].name; i++)

@@ -18,14 +18,7 @@ const char *cached_library(const design *circuit);
 model *open_model(const design *circuit, const char *library, const char *waveform); // or NULL
 void close_model(model *running);
 
-// An access outside a buffer.
 typedef struct {
-    unsigned parameter;
-    long long offset;
-    bool has_written;
-} overrun;
-
-typedef struct launch {
     argument *arguments; // one for each parameter. The kernel's results go into them
     unsigned dimensions;
     size_t global[3], local[3], offset[3];
@@ -33,18 +26,11 @@ typedef struct launch {
     int stall_percent; // how often each channel holds back
     unsigned latency;  // of global memory, in clocks
     oclab_random random;
-
-    // If there is none, or it says no, the launch stops at an overrun. If it goes on, it reads
-    // zeros.
-    bool (*may_overrun)(const struct launch *asked, overrun found, void *context);
-    void *context;
 } launch;
 
 typedef struct {
     size_t cycles, latency; // from the start, to the end and to a stream's first result
     size_t bytes_written;
-    bool was_stopped; // at this overrun:
-    overrun last;
 } outcome;
 
 // Fails if the design breaks the rules of its ports.
@@ -53,7 +39,21 @@ outcome run_launch(model *running, launch *asked);
 // Sets the local size, if it is 0, to the largest that the range and the design allow.
 void choose_groups(const design *circuit, launch *asked);
 
-const char *describe_overrun(const design *circuit, const launch *asked, overrun found);
+// The first byte of an access that lies outside its buffer.
+typedef struct {
+    unsigned parameter;
+    long long offset;
+} overrun;
+
+typedef struct {
+    const char *message; // NULL if there is no fault
+    bool is_overrun;
+    overrun outside;
+} access_fault;
+
+// checker.c. The first access of the launch that OpenCL leaves undefined. It needs no model, and
+// leaves the arguments as they were.
+access_fault check_accesses(const design *circuit, const launch *asked);
 
 // Where a buffer's part for work-item 0 starts, in a design with streams.
 long long base_of(const design *circuit, const argument *arguments, unsigned buffer);

@@ -19,17 +19,20 @@ const char *glue_for(const design *circuit);
 pin find_pin(const model *running, const char *name); // NULL if there is no such port
 void settle(model *running);                          // the inputs do, while the clock is low
 void raise_clock(model *running);
-void reset_model(model *running);
 bool holds_back(launch *asked);
 
 // streams.c and host.c
 outcome run_streams(model *running, launch *asked);
 outcome run_on_bus(model *running, launch *asked);
+unsigned char *byte_in_stream(const design *circuit, const launch *asked, long long base,
+                              byte_slot slot, size_t item); // NULL if it is outside its buffer
+argument register_contents(const design *circuit, const launch *asked,
+                           unsigned index); // in the pool
 
 // global_memory.c. Each clock, it drives its pins, and when they have settled it looks at ours.
 typedef struct global_memory global_memory;
 global_memory *open_memory(model *running, launch *asked, outcome *seen);
-uint64_t address_of_buffer(const global_memory *slave, unsigned index);
+uint64_t address_of_buffer(const design *circuit, const launch *asked, unsigned index);
 void drive_memory_pins(global_memory *slave);
 void read_memory_pins(global_memory *slave);
 bool is_at_work(const global_memory *slave);

@@ -26,13 +26,24 @@ long long base_of(const design *circuit, const argument *arguments, unsigned buf
     return (int32_t)sum;
 }
 
-// NULL for a byte outside the buffer, which the kernel must have guarded against.
+unsigned char *byte_in_stream(const design *circuit, const launch *asked, long long base,
+                              byte_slot slot, size_t item)
+{
+    argument buffer = asked->arguments[slot.parameter];
+    size_t place = circuit->parameters[slot.parameter].stride * item + (size_t)(base + slot.offset);
+    return place < buffer.size ? buffer.bytes + place : NULL;
+}
+
 static unsigned char *byte_at(const streams *ends, byte_slot slot, size_t item)
 {
-    argument buffer = ends->asked->arguments[slot.parameter];
-    size_t place = ends->circuit->parameters[slot.parameter].stride * item +
-                   (size_t)(ends->bases[slot.parameter] + slot.offset);
-    return place < buffer.size ? buffer.bytes + place : NULL;
+    return byte_in_stream(ends->circuit, ends->asked, ends->bases[slot.parameter], slot, item);
+}
+
+// A stream carries a byte outside its buffer too, though the kernel must not use that.
+static unsigned char byte_to_send(const streams *ends, byte_slot slot, size_t item)
+{
+    const unsigned char *byte = byte_at(ends, slot, item);
+    return byte ? *byte : 0;
 }
 
 static void apply_settings(const streams *ends)
@@ -42,7 +53,7 @@ static void apply_settings(const streams *ends)
         byte_slot slot = circuit->settings.at[i];
         ends->settings[i] = slot.parameter == circuit->parameter_count + GLOBAL_SIZE
                                 ? (unsigned char)(ends->asked->global[0] >> 8 * slot.offset)
-                                : *byte_at(ends, slot, 0);
+                                : byte_to_send(ends, slot, 0);
     }
 }
 
@@ -53,10 +64,9 @@ static void offer_beat(const streams *ends, size_t first_item)
     memset(ends->in_user, 0, (circuit->units + 7) / 8);
     for (size_t unit = 0; unit < circuit->units && first_item + unit < items; unit++) {
         ends->in_user[unit / 8] |= (unsigned char)(1 << unit % 8);
-        for (size_t i = 0; i < circuit->inputs.count; i++) {
-            const unsigned char *byte = byte_at(ends, circuit->inputs.at[i], first_item + unit);
-            ends->in_data[unit * circuit->inputs.count + i] = byte ? *byte : 0;
-        }
+        for (size_t i = 0; i < circuit->inputs.count; i++)
+            ends->in_data[unit * circuit->inputs.count + i] =
+                byte_to_send(ends, circuit->inputs.at[i], first_item + unit);
     }
     *ends->in_last = first_item + circuit->units >= items;
 }

@@ -56,18 +56,16 @@ static void free_arguments(const design *circuit, launch *used)
 }
 
 // Nobody knows beforehand how much of a buffer a kernel on a bus will use. So if a random one turns
-// out too short, we make it longer and run again.
-static outcome run_with_room(model *running, const design *circuit, launch *asked, launch *ran)
+// out too short, we make it longer and check again.
+static void check_with_room(const design *circuit, launch *asked)
 {
     for (;;) {
-        *ran = copy_of(circuit, asked);
-        outcome seen = run_launch(running, ran);
-        if (!seen.was_stopped)
-            return seen;
-        if (!grow_buffer(circuit, asked, seen.last))
+        access_fault found = check_accesses(circuit, asked);
+        if (!found.message)
+            return;
+        if (!found.is_overrun || !grow_buffer(circuit, asked, found.outside))
             oclab_fail("%s\nhint: give the kernel the data that it expects, with --set",
-                       describe_overrun(circuit, ran, seen.last));
-        free_arguments(circuit, ran);
+                       found.message);
     }
 }
 
@@ -111,11 +109,12 @@ static void print_time(const design *circuit, const launch *ran, outcome seen)
 
 void simulate(design *circuit)
 {
-    launch asked = asked_launch(), ran;
+    launch asked = asked_launch();
     make_arguments(circuit, &asked);
     oclab_flush();
     if (waveform) // Verilator would not say if it couldn't write there
         write_file(waveform, "", 0);
+    check_with_room(circuit, &asked);
     size_t items = count_items(&asked);
     bool runs_long =
         is_streamed(circuit) ? items * circuit->register_bits / 32 > LONG_RUN : items > MANY_ITEMS;
@@ -123,7 +122,8 @@ void simulate(design *circuit)
 
     model *running = open_model(circuit, library, waveform);
     oclab_progress_start("simulating", is_streamed(circuit) ? items : 0);
-    outcome seen = run_with_room(running, circuit, &asked, &ran);
+    launch ran = copy_of(circuit, &asked);
+    outcome seen = run_launch(running, &ran);
     oclab_progress_stop();
     close_model(running);
     save_arguments(circuit, ran.arguments);

@@ -12,7 +12,7 @@ static void print_label(FILE *out, const design *circuit, const node *drawn)
     } else if (is_access(drawn->kind)) {
         const memory *accessed = &circuit->memories.at[drawn->source];
         fprintf(out, "%s %s", drawn->kind == LOAD ? "read" : "write",
-                accessed->kind == FAULTS ? "a fault" : identifier_from(accessed->name));
+                identifier_from(accessed->name));
     } else if (drawn->kind == CALL) {
         fputs(circuit->modules.at[drawn->source].name, out);
     } else if (drawn->kind < CALL) {

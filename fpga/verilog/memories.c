@@ -56,18 +56,6 @@ void declare_memories(printer *to)
     }
 }
 
-static void print_fault(printer *to, const node *check, const char *happens)
-{
-    fprintf(to->out,
-            "`ifndef SYNTHESIS\n"
-            "    always @(posedge clock) if (!reset && go && %s) begin\n"
-            "        $fdisplay(32'h80000002, \"%s, line %u: %s\");\n"
-            "        $finish;\n"
-            "    end\n"
-            "`endif\n",
-            happens, to->circuit->name, check->line, to->circuit->memories.at[check->source].name);
-}
-
 // The list has a condition and a value in turn. The last value is chosen whatever its condition.
 static void add_option(list *options, const char *condition, const char *chosen)
 {
@@ -109,10 +97,6 @@ void print_access(printer *to, const node *operation)
                *valid = is_here;
     if (!equals(operation->in[1], 1))
         valid = format("(%s && %s)", is_here, signal_at(to, operation->in[1], operation->stage));
-    if (to->circuit->memories.at[operation->source].kind == FAULTS) {
-        print_fault(to, operation, valid);
-        return;
-    }
 
     unsigned number = to->circuit->accesses.at[operation->number].port;
     memory_uses *uses = uses_of(to, operation);

@@ -109,7 +109,7 @@ END
     write_kernel 'int a[40]; a[n] = 5; out[id + in[0]] = a[in[0]];'
     fails 1 "k wrote to byte 40 of 'out', which has 40 bytes" \
         oclab-hls simulate k.cl --items 8 --set n=3 --set in=3 --set out=zeros:10
-    fails 1 "k, line 5: a write lies outside 'a'" oclab-hls simulate k.cl --items 8 --set n=40 --set in=3
+    fails 1 "line 5 of k wrote to byte 160 of 'a'" oclab-hls simulate k.cl --items 8 --set n=40 --set in=3
     fails 1 'not a whole number of groups' oclab-hls simulate k.cl --global 8 --local 3
     fails 1 'at most 256 work-items' oclab-hls simulate "$BUS" --kernel oddities --global 512 --local 512
 }
