@@ -22,7 +22,8 @@ module oclab_control #(parameter WORDS = 5, parameter [WORDS-1:0] IS_ARGUMENT = 
     output wire [32*WORDS-1:0] registers,
     output reg  start,
     input  wire is_idle,
-    input  wire finishes
+    input  wire finishes,
+    input  wire has_bus_error
 );
     localparam CONTROL = 0, GLOBAL_ENABLE = 1, ENABLES = 2, STATUS = 3;
 
@@ -46,22 +47,28 @@ module oclab_control #(parameter WORDS = 5, parameter [WORDS-1:0] IS_ARGUMENT = 
         rvalid <= !reset && (reads || (rvalid && !rready));
     end
 
+    // After an error from memory the results are not to be trusted, so that launch is never done.
+    reg has_failed;
+    wire succeeds = finishes && !has_failed;
+
     // The kernel is ready for new arguments when it is done, so ap_ready and ap_done come together.
     reg is_done, restarts, may_interrupt;
     reg [1:0] enables, status;
     assign registers[127:0] = {30'd0, status, 30'd0, enables, 31'd0, may_interrupt,
-                               24'd0, restarts, 3'd0, is_done, is_idle, is_done, start};
+                               has_failed, 23'd0, restarts, 3'd0, is_done, is_idle, is_done, start};
     assign interrupt = may_interrupt && status != 0;
     wire sets = writes && wstrb[0];
     always @(posedge clock) begin
-        if (finishes) start <= restarts;
+        if (finishes) start <= restarts && succeeds;
         if (sets && written == CONTROL) restarts <= wdata[7];
         if (sets && written == CONTROL && wdata[0]) start <= 1;
-        is_done <= finishes || (is_done && !(reads && read == CONTROL));
+        if (sets && written == CONTROL && wdata[0] && !start) has_failed <= 0;
+        if (has_bus_error) has_failed <= 1;
+        is_done <= succeeds || (is_done && !(reads && read == CONTROL));
         if (sets && written == GLOBAL_ENABLE) may_interrupt <= wdata[0];
         if (sets && written == ENABLES) enables <= wdata[1:0];
-        status <= (sets && written == STATUS ? status ^ wdata[1:0] : status) | (enables & {2{finishes}});
-        if (reset) {start, is_done, restarts, may_interrupt, enables, status} <= 0;
+        status <= (sets && written == STATUS ? status ^ wdata[1:0] : status) | (enables & {2{succeeds}});
+        if (reset) {start, has_failed, is_done, restarts, may_interrupt, enables, status} <= 0;
     end
 
     genvar w;

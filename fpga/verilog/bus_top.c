@@ -24,7 +24,8 @@ static const char *describe_register(const design *circuit, unsigned index)
 static void describe_registers(FILE *out, const design *circuit)
 {
     fputs("// The registers of s_axi_control:\n"
-          "//   0x00  control: bit 0 ap_start, 1 ap_done, 2 ap_idle, 3 ap_ready, 7 auto_restart\n"
+          "//   0x00  control: bit 0 ap_start, 1 ap_done, 2 ap_idle, 3 ap_ready, 7 auto_restart,\n"
+          "//         31 bus error\n"
           "//   0x04  global interrupt enable\n"
           "//   0x08  interrupt enable: bit 0 ap_done, 1 ap_ready\n"
           "//   0x0c  interrupt status, which a write toggles\n",
@@ -56,6 +57,8 @@ static void print_control(FILE *out, const design *circuit)
             "    wire [%u:0] registers;\n"
             "    wire start, starts, ends, drains, is_quiet, finishes, is_idle, sweeps;\n"
             "    wire [7:0] swept;\n"
+            "    wire has_bus_error = (m_axi_gmem_rvalid && m_axi_gmem_rresp[1]) ||\n"
+            "        (m_axi_gmem_bvalid && m_axi_gmem_bresp[1]); // SLVERR or DECERR\n"
             "    %s_control #(%u, %u'b%s) control (\n"
             "        clock, reset, s_axi_control_awvalid, s_axi_control_awready, "
             "s_axi_control_awaddr,\n"
@@ -64,7 +67,7 @@ static void print_control(FILE *out, const design *circuit)
             "        s_axi_control_bvalid, s_axi_control_bready,\n"
             "        s_axi_control_arvalid, s_axi_control_arready, s_axi_control_araddr,\n"
             "        s_axi_control_rvalid, s_axi_control_rready, s_axi_control_rdata,\n"
-            "        interrupt, registers, start, is_idle, finishes);\n"
+            "        interrupt, registers, start, is_idle, finishes, has_bus_error);\n"
             "    assign {s_axi_control_bresp, s_axi_control_rresp} = 0;\n"
             "    %s_launch launch (\n"
             "        clock, reset, start, ends, is_quiet, starts, drains, finishes, is_idle, "

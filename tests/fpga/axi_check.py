@@ -8,6 +8,7 @@ import random
 import struct
 import sys
 from pathlib import Path
+from unittest import mock
 
 import cocotb
 from cocotb.clock import Clock
@@ -18,7 +19,7 @@ from cocotbext.axi import AxiBus, AxiLiteBus, AxiLiteMaster, AxiRam
 # Vitis puts the first argument at 0x10, and a reserved word after each. The range follows ours.
 CONTROL, GLOBAL_ENABLE, ENABLES, STATUS = 0x00, 0x04, 0x08, 0x0C
 IN, OUT, MARKS, COUNT, SALT, GLOBAL_SIZE = 0x10, 0x1C, 0x28, 0x34, 0x3C, 0x48
-START, DONE, IDLE, READY, AUTO_RESTART = 1, 2, 4, 8, 128
+START, DONE, IDLE, READY, AUTO_RESTART, BUS_ERROR = 1, 2, 4, 8, 128, 2**31
 
 # The first two start just short of a 4 KiB boundary, and one needs more than 32 bits.
 ADDRESSES = {IN: 0x0FC0, OUT: 0x23_0000_0F00, MARKS: 0x8000}
@@ -116,9 +117,30 @@ async def the_control_block_is_as_vitis_has_it(dut):
         pass
 
 
+async def launch(dut, host, control):
+    """Returns every bit that the control register showed, up to the end of the launch."""
+    await host.write_dword(CONTROL, control)
+    seen = 0
+    while not seen & IDLE:
+        await ClockCycles(dut.ap_clk, 50)
+        seen |= await host.read_dword(CONTROL)
+    return seen
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def a_launch_is_not_done_after_an_error_from_memory(dut):
+    host, memory = await power_up(dut, random.Random(3), 0.3)
+    await set_arguments(host, 7, 0)
+    # The model answers SLVERR if one of these functions raises an exception.
+    for side, function in (memory.read_if, "_read"), (memory.write_if, "_write"):
+        with mock.patch.object(side, function, side_effect=OSError):
+            assert await launch(dut, host, START | AUTO_RESTART) & (DONE | BUS_ERROR) == BUS_ERROR
+        assert await launch(dut, host, START) & (DONE | BUS_ERROR) == DONE
+
+
 if __name__ == "__main__":
     runner = get_runner("icarus")
     runner.build(sources=[sys.argv[1]], hdl_toplevel="traffic_top", timescale=("1ns", "1ps"))
     results = runner.test(Path(__file__).stem, hdl_toplevel="traffic_top",
                           extra_env={"COCOTB_LOG_LEVEL": "WARNING"})
-    sys.exit(get_results(results) != (2, 0))
+    sys.exit(get_results(results) != (3, 0))
