@@ -59,11 +59,12 @@ static argument read_local(const design *circuit, const parameter *declared, con
                               (size_t)oclab_integer(what, data + strlen(prefix), 1, most)};
 }
 
-// A raw file may end halfway through an element, since a text is often taken in vectors.
-static argument read_padded(const char *name, value_type type)
+// A raw file may end halfway through a work-item's part, since a text is often taken in vectors.
+static argument read_padded(const char *name, const parameter *declared)
 {
+    size_t part = declared->stride > declared->type.size ? declared->stride : declared->type.size;
     argument file = read_raw_file(data_path(name));
-    size_t size = oclab_round_up(file.size, type.size);
+    size_t size = oclab_round_up(file.size, part);
     argument padded = {memcpy(oclab_allocate(size, 1), file.bytes, file.size), .size = size};
     free(file.bytes);
     return padded;
@@ -78,7 +79,7 @@ static argument read_given(const design *circuit, const parameter *declared, con
         return read_value(declared->name, data, declared->type);
     bool is_raw_file = access(data_path(data), F_OK) == 0 && declared->passing != BY_VALUE &&
                        data_is_raw(data, scalar_of(declared->type));
-    argument given = is_raw_file ? read_padded(data, declared->type)
+    argument given = is_raw_file ? read_padded(data, declared)
                                  : read_elements(declared->name, data, declared->type, seed);
     if (declared->passing == BY_VALUE && given.size != declared->type.size)
         oclab_fail("'%s' takes %zu bytes, not %zu", declared->name, declared->type.size,
@@ -157,30 +158,26 @@ static void make_value(const design *circuit, launch *asked, unsigned index)
 static size_t bytes_needed(const design *circuit, const launch *asked, unsigned index)
 {
     const parameter *declared = &circuit->parameters[index];
+    if (asked->arguments[index].bytes) // padding would hide an access outside it
+        return 1;
     if (!is_streamed(circuit))
-        return asked->arguments[index].bytes
-                   ? 1
-                   : oclab_round_up(count_items(asked) * declared->type.size, PAGE_BYTES);
+        return oclab_round_up(count_items(asked) * declared->type.size, PAGE_BYTES);
     long long base = base_of(circuit, asked->arguments, index);
     size_t part = declared->reach > declared->stride ? declared->reach : declared->stride;
     return (base > 0 ? (size_t)base : 0) + declared->stride * (asked->global[0] - 1) +
            (part ? part : 1);
 }
 
-// A buffer that was given gets zeros after it.
 static void complete_buffer(const design *circuit, launch *asked, unsigned index)
 {
     const parameter *declared = &circuit->parameters[index];
     argument *given = &asked->arguments[index];
-    size_t needed = bytes_needed(circuit, asked, index), before = given->size;
+    size_t needed = bytes_needed(circuit, asked, index);
     if (needed > LARGEST_BUFFER)
         oclab_fail("'%s' would take %zu bytes, and the limit is 1 GiB: ask for fewer --items",
                    declared->name, needed);
-    if (needed <= before)
-        return;
-    lengthen(circuit, given, declared, needed, &asked->random);
-    if (before > 0)
-        memset(given->bytes + before, 0, needed - before);
+    if (needed > given->size)
+        lengthen(circuit, given, declared, needed, &asked->random);
 }
 
 bool grow_buffer(const design *circuit, launch *asked, overrun found)

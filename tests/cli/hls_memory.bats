@@ -88,6 +88,9 @@ interval() {
 
 @test "an access is checked however the kernel gets to it" {
     body_refused "read byte -4 of 'in'" 'out[id] = in[id - 1];' 0
+    body_refused "read byte 32 of 'in'" 'out[id] = in[id + 1];' 0
+    body_refused "read byte 36 of 'in'" 'out[id] = in[9];' 0
+    body_refused "wrote to byte 32 of 'out'" 'out[id + n] = 1;' 1
     body_refused "wrote to byte -8 of 'out'" 'out[id + n] = 1;' -2
     body_refused "wrote to byte 16 of 'a'" 'int a[4] = {0}; a[in[id]] = 1; out[id] = a[0];' 0
     body_refused "read byte 32 of 'in'" 'out[id] = vload4(0, in + in[id]).x;' 0
@@ -118,6 +121,11 @@ interval() {
         fails 1 "wrote to byte $((4 * (768 + digest))) of 'out'" \
             oclab-hls simulate random.cl "${options[@]}" --options '-DEND=out[768L+digest]=0'
     done
+}
+
+@test "a stream may carry bytes from past a buffer's end, if the kernel does not read them" {
+    write_kernel 'out[id] = (id < 7 ? in[id + 1] : 0) + (n ? in[20] : 0);'
+    matches k.cl --interface streams --set in=iota:8 --set n=0
 }
 
 @test "checks cost no hardware" {
