@@ -17,7 +17,7 @@ has_same_text() {
 # against_numpy NAME VALUES CHECK OUR-COMMAND PYTHON
 against_numpy() {
     local peer="numpy '$5'"
-    race 5 "$3" "$4" "$peer" 'numpy pass'
+    BEFORE_EACH=remove_results race 5 "$3" "$4" "$peer" 'numpy pass'
     row "$1" ns/value "$(calc "1e9 * ${RESULT[$4]} / $2")" NumPy \
         "$(calc "1e9 * (${RESULT[$peer]} - ${RESULT[numpy pass]}) / $2")" '<= 1'
 }
@@ -28,7 +28,7 @@ remove_results() {
 
 bench_data() {
     numpy pass 2>/dev/null || have python3-numpy || return 0
-    local count=$((4000000 / SHRINK)) name columns format separator BEFORE_EACH=remove_results
+    local count=$((4000000 / SHRINK)) name columns format separator
     while IFS='|' read -r name columns format separator; do
         numpy "np.savetxt('in.txt', np.random.default_rng(1).normal(0, 100, $count).reshape(-1, $columns), '$format', '$separator')"
         local load="np.loadtxt(\"in.txt\", \"f4\", delimiter=\"$separator\")"

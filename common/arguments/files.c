@@ -43,6 +43,10 @@ argument read_buffer_file(const char *what, const char *name, value_type type)
     if (size % stride != 0)
         oclab_fail("%s takes %zu numbers for each element, but %s has %zu", what, type.lanes,
                    oclab_quote(name).text, file.count);
+    size_t last = file.shape.rank > 1 ? file.shape.sides[file.shape.rank - 1] : 1;
+    if (last > 1 && last <= 4 && type.lanes <= 4 && last % type.lanes != 0)
+        oclab_fail("%s takes %zu numbers for each element, but %s has them in groups of %zu", what,
+                   type.lanes, oclab_quote(name).text, last);
 
     argument buffer = {file.values, size / stride * type.size,
                        shape_of_elements(file.shape, type.lanes)};

@@ -7,12 +7,12 @@
 
 enum { SEMICOLON = 1, BLANK = 2, TAB = 4, COMMA = 8, SURE_COMMA = 16 };
 
-// What could separate the cells of a line. Spaces do so only between two numbers, and not in a
-// date with a time. A tab after a comma is padding.
+// What could separate the cells of a line. Spaces do so only between two numbers, and a tab after a
+// comma is padding.
 static unsigned separators_in(const char *line, size_t length)
 {
     unsigned found = 0;
-    bool is_quoted = false, has_time = memchr(line, ':', length);
+    bool is_quoted = false;
     char before = ';'; // the last character that was not a space
     for (const char *next = line; next < line + length; next++) {
         is_quoted ^= *next == '"';
@@ -26,7 +26,7 @@ static unsigned separators_in(const char *line, size_t length)
             found |= TAB;
         else if (strchr("0123456789.\"]", before) && next[-1] == ' ' &&
                  strchr("0123456789+-.", *next))
-            found |= has_time ? 0 : BLANK;
+            found |= BLANK;
         if (*next != ' ')
             before = *next;
     }
@@ -42,9 +42,11 @@ char text_find_separator(const char *start, bool has_decimal_commas)
     for (const char *line = start; *line && count < 100; line += strspn(line, "\r\n")) {
         size_t length = strcspn(line, "\r\n");
         if (strcspn(line, "0123456789") < length && !text_is_comment(line)) {
-            in_last = separators_in(line, length < 1000 ? length : 1000);
-            if (strspn(line, "0123456789+-.eE,;\t \"") == length)
-                among_numbers |= in_last;
+            bool is_numbers = strspn(line, "0123456789+-.eE,;\t \"") == length;
+            size_t name = is_numbers || strchr("\"[", *line) ? 0 : strcspn(line, ",;\t\r\n");
+            name = name < length ? name : 0; // its spaces, as in "Jan 5 2020", separate nothing
+            in_last = separators_in(line + name, length - name < 1000 ? length - name : 1000);
+            among_numbers |= is_numbers ? in_last : 0;
             count++;
         }
         line += length;
@@ -133,9 +135,10 @@ static void cut_csv(text_table *table)
 
 void text_cut_cells(text_table *table)
 {
-    if (table->separator && table->separator != ' ')
+    if (text_is_csv(table->separator))
         cut_csv(table);
     else
         while (next_line(table))
             cut_at_blanks(table);
+    text_end_table(table);
 }

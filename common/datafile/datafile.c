@@ -122,8 +122,10 @@ static data_array read_raw(const data_source *from, bool was_named_raw)
     if (!was_named_raw && type.size > 1 && size >= 6 && memcmp(bytes, "\x93NUMPY", 6) == 0)
         data_fail(from, "it is a .npy file by another name\nhint: put npy: before the name");
     if (size % type.size != 0)
-        data_fail(from, "its %zu bytes are not a whole number of %zu-byte elements", size,
-                  type.size);
+        data_fail(from,
+                  "its %zu bytes are not a whole number of %zu-byte elements\nhint: if it is text, "
+                  "put txt: before its name",
+                  size, type.size);
     return (data_array){.type = type, .count = size / type.size, .values = bytes};
 }
 
@@ -133,6 +135,29 @@ static FILE *open_bytes(const char *path)
     if (!stream)
         oclab_fail("cannot read %s: %s", oclab_quote(path).text, strerror(errno));
     return stream;
+}
+
+static data_array read_as(format chosen, const data_source *from)
+{
+    switch (chosen) {
+    case CSV:
+    case TSV:
+    case TXT:
+        return data_read_text(from);
+    case NPY:
+        return data_read_npy(from);
+    case MTX:
+        return data_read_matrix_market(from);
+    case PGM:
+    case PPM:
+        return data_read_netpbm(from);
+#ifdef DATA_HAS_PNG
+    case PNG:
+        return data_read_png(from);
+#endif
+    default:
+        return read_raw(from, chosen == RAW);
+    }
 }
 
 data_array data_read(const char *name, data_request wanted)
@@ -150,14 +175,7 @@ data_array data_read(const char *name, data_request wanted)
         .wanted = wanted,
     };
 
-    data_array array = is_text                          ? data_read_text(&from)
-                       : chosen == NPY                  ? data_read_npy(&from)
-                       : chosen == MTX                  ? data_read_matrix_market(&from)
-                       : chosen == PGM || chosen == PPM ? data_read_netpbm(&from)
-#ifdef DATA_HAS_PNG
-                       : chosen == PNG ? data_read_png(&from)
-#endif
-                                       : read_raw(&from, chosen == RAW);
+    data_array array = read_as(chosen, &from);
     data_convert(&from, &array);
     if (from.stream != stdin)
         fclose(from.stream);
@@ -190,7 +208,7 @@ void data_write(oclab_output *file, const char *name, data_array array)
     if (chosen == NPY)
         data_write_npy(file, array);
     else if (chosen == CSV || chosen == TSV || chosen == TXT)
-        data_write_text(file, array, ",\t "[chosen - CSV]);
+        data_write_text(file, array, (char)(chosen == CSV ? ',' : chosen == TSV ? '\t' : ' '));
     else if (chosen == MTX)
         data_write_matrix_market(file, array);
     else if (chosen == PGM || chosen == PPM)

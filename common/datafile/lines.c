@@ -63,8 +63,8 @@ bool text_is_missing_value(const char *text)
 {
     char cell[16] = "";
     sscanf(text, "%15[^ \t,;\r\n]", cell);
-    const char *const spellings[] = {"NA",   "N/A",  "n/a",  "#N/A", "#NV",
-                                     "NULL", "null", "None", "\"\""};
+    const char *const spellings[] = {"NA",   "N/A",  "n/a", "#N/A", "#NV", "NULL",
+                                     "null", "None", "-",   "?",    "\"\""};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (strcmp(cell, spellings[i]) == 0)
             return true;

@@ -54,7 +54,7 @@ static void add_value(list_reader *list, const char *cell)
     if (list->depth == 0)
         data_fail(table->lines->from, "line %zu: %s is outside the brackets", table->lines->number,
                   oclab_quote(cell).text);
-    list->has_blanks |= table->row.columns > 0 && list->gap == ' ';
+    list->has_blanks |= table->row.cells > 0 && list->gap == ' ';
     text_add_cell(table, cell);
     list->gap = 0;
 }
@@ -62,14 +62,14 @@ static void add_value(list_reader *list, const char *cell)
 static void add_punctuation(list_reader *list, char mark)
 {
     text_table *table = list->table;
-    bool is_in_row = table->row.columns > 0;
+    bool is_in_row = table->row.cells > 0;
     if (mark == '[' || mark == '(') {
         list->depth++;
     } else if (mark == ']' || mark == ')') {
         if (list->depth == 0 && !list->is_call)
             data_fail(table->lines->from, "line %zu closes a bracket too many",
                       table->lines->number);
-        if (mark == ')' && table->row.columns == 1)
+        if (mark == ')' && table->row.cells == 1)
             list->lone_value_line = table->lines->number;
         list->depth -= list->depth > 0;
     } else if (mark == ',') {
@@ -110,6 +110,7 @@ void text_cut_list(text_table *table)
     if (list.has_commas && list.has_blanks)
         data_fail(from, "both commas and spaces stand between its values\n"
                         "hint: if the commas are decimal marks, give --decimal comma");
+    text_end_table(table);
     if (list.lone_value_line && table->array.count > 1)
         data_fail(from, "line %zu has a value in parentheses, which could be an accountant's minus",
                   list.lone_value_line);

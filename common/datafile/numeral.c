@@ -161,3 +161,10 @@ numeral_status numeral_read(const char *text, numeral_marks *marks, scalar_type 
             mark ? !numeral_could_be_thousands(text) : count_digits(after_sign(text)) > 3;
     return scalar_store(type, to, value) ? NUMERAL_OK : NUMERAL_DOES_NOT_FIT;
 }
+
+bool numeral_is_number(const char *text, char decimal)
+{
+    double value;
+    return numeral_read(text, &(numeral_marks){.decimal = decimal},
+                        (scalar_type){TYPE_FLOAT, sizeof value}, &value) != NUMERAL_NOT_A_NUMBER;
+}

@@ -1,5 +1,4 @@
-// Reads and writes numbers as text. A file has one plain reading, or is refused with the option
-// that settles it.
+// Reads and writes numbers as text.
 #include "text.h"
 
 #include <limits.h>
@@ -26,73 +25,6 @@ const oclab_option data_text_options[] = {
     {0},
 };
 
-static void require_clear_marks(const text_table *table, bool is_list)
-{
-    numeral_marks marks = table->marks;
-    const data_source *from = table->lines->from;
-    const char *hint = "hint: give --decimal point or --decimal comma. The other mark then "
-                       "separates thousands";
-    if (marks.decimal)
-        return;
-    if (marks.has_point && marks.has_comma)
-        data_fail(from, "its numbers have both points and commas\n%s", hint);
-
-    // Only programs write lists, or put spaces between cells, and they write no thousands.
-    bool is_from_program = is_list || table->separator == ' ' || table->array.count == 1;
-    if (!marks.has_no_thousands && (marks.has_comma || (marks.has_point && !is_from_program)))
-        data_fail(from,
-                  "it is doubtful: a number like 1%c200 could be a fraction or a thousand\n%s",
-                  marks.has_point ? '.' : ',', hint);
-}
-
-// One column with decimal commas looks like two columns of whole numbers. So does "a 1,5".
-static void require_clear_commas(const text_table *table)
-{
-    data_request wanted = table->lines->from->wanted;
-    numeral_marks marks = table->marks;
-    if (table->separator != ',' || table->first.columns != 2 || table->first.last_cell != 2 ||
-        table->rows < 2 || table->title.last_cell == 2 || table->skipped_columns >= 0 ||
-        marks.decimal || marks.has_point || marks.has_comma || wanted.type.kind != TYPE_FLOAT ||
-        wanted.form >= DATA_MATRIX || wanted.lanes > 1)
-        return;
-    const char *last_word =
-        table->first.name.line ? strrchr(table->first.name.text.text, ' ') : " 0";
-    if (last_word && strchr("-0123456789", last_word[1]))
-        data_fail(table->lines->from,
-                  "it is doubtful: a line like 1,5 could be two values, or have a decimal comma\n"
-                  "hint: give --decimal point or --decimal comma");
-}
-
-static bool rows_are_numbered(const text_table *table)
-{
-    data_array array = table->array;
-    double start = scalar_as_double(scalar_load(array.type, array.values));
-    for (size_t row = 0; row < table->rows; row++)
-        if (scalar_as_double(scalar_load(array.type, data_at(array, row * table->widest))) !=
-            start + (double)row)
-            return false;
-    return start == 0 || start == 1;
-}
-
-static void require_clear_columns(const text_table *table)
-{
-    data_form form = table->lines->from->wanted.form;
-    if (table->skipped_columns >= 0 || table->rows < 2 || table->widest < 2 ||
-        form == DATA_TRIANGLE)
-        return;
-    // R leaves the column of row numbers out of its header. And a sequence has only one column.
-    size_t named = table->title.last_cell, columns = table->first.last_cell;
-    bool is_doubtful = named + 1 == columns && !table->is_ragged && !table->first.name.line &&
-                       rows_are_numbered(table);
-    if (form == DATA_SEQUENCE)
-        is_doubtful |= (named == columns && table->separator != ' ') ||
-                       (table->pairs > 1 && table->pairs + 1 >= table->rows);
-    if (is_doubtful)
-        data_fail(table->lines->from,
-                  "it is doubtful: its first column could be row numbers, or values\n"
-                  "hint: give --skip-columns 1 to leave it out, or --skip-columns 0 to read it");
-}
-
 data_array data_read_text(const data_source *from)
 {
     text_lines lines = text_open(
@@ -101,11 +33,12 @@ data_array data_read_text(const data_source *from)
         .lines = &lines,
         .skipped_columns =
             skip_columns ? (long)oclab_integer("--skip-columns", skip_columns, 0, INT_MAX) : -1,
+        .has_skipped_rows = skip_rows,
         .marks.decimal = decimal_mark(),
         .array.type = from->wanted.type,
     };
-    bool is_list = text_is_list(lines.next);
-    if (is_list) {
+    table.is_list = text_is_list(lines.next);
+    if (table.is_list) {
         text_cut_list(&table);
     } else {
         table.separator = text_find_separator(lines.next, table.marks.decimal == ',');
@@ -113,21 +46,14 @@ data_array data_read_text(const data_source *from)
     }
     free(lines.block);
 
-    if (table.rows == 0 && table.title.mistake.line)
-        data_fail(from, "it has no row of numbers: in line %zu, %s is not one",
-                  table.title.mistake.line, table.title.mistake.text.text);
-    if (table.rows == 0)
-        data_fail(from, "it has no numbers");
-    text_require_no_title_among_rows(&table);
-    require_clear_marks(&table, is_list);
-    require_clear_commas(&table);
-    require_clear_columns(&table);
+    text_refuse_doubts(&table);
+    text_release_head(&table);
 
     bool is_flat = table.is_ragged ||
-                   (from->wanted.form < DATA_MATRIX && (table.rows == 1 || table.widest == 1));
+                   (from->wanted.form < DATA_MATRIX && (table.rows == 1 || table.columns == 1));
     table.array.shape = is_flat ? (data_shape){1, {table.array.count}}
-                                : (data_shape){2, {table.rows, table.widest}};
-    table.array.header_cells = table.title.last_cell;
+                                : (data_shape){2, {table.rows, table.columns}};
+    table.array.header_cells = table.layout.header_cells;
     return table.array;
 }
 

@@ -1,5 +1,6 @@
-// Numbers as text, in three stages. lines.c hands out the lines, cells.c and list.c cut them into
-// cells, and table.c tells the values from titles and names. text.c joins the three.
+// Numbers as text. lines.c hands out the lines, and cells.c or list.c cuts them into cells. From
+// the first few, layout.c finds where the values start. table.c then takes them, and doubts.c
+// refuses what could have been meant in another way. text.c joins these.
 #ifndef DATAFILE_TEXT_H
 #define DATAFILE_TEXT_H
 
@@ -32,42 +33,73 @@ bool text_is_comment(const char *line);
 // Whether it starts with a cell such as R's NA, or a spreadsheet's #N/A, #DIV/0! or Err:502.
 bool text_is_missing_value(const char *text);
 
-// ---- table.c
+// ---- layout.c
 
-// A cell that is not a number.
+// A line's cells, after those of --skip-columns.
 typedef struct {
-    size_t line, column; // 0 if there is none
-    oclab_quoted text;
-} text_word;
-
-// A line, as far as it has been cut. Columns count from 1, after those of --skip-columns.
-typedef struct {
-    size_t line, columns;
-    size_t first_cell, last_cell; // that are not empty
-    size_t first_value, values;   // its column, and how many there are
-    text_word name;               // the first word, if that stands before the values
-    text_word mistake;            // the first other word, or gap
-    bool starts_with_fraction, starts_with_mistake, has_quoted_name;
+    size_t line;
+    char **cells;
+    size_t count, capacity;
+    bool has_quoted_name;
 } text_row;
+
+typedef struct {
+    size_t titles;        // lines above the first row of values
+    size_t header_cells;  // in the last of them
+    size_t names;         // columns before the values
+    bool has_row_numbers; // as its names
+} text_layout;
+
+// `head` is the first lines that are not empty. With `may_number`, names may look like numbers.
+text_layout text_find_layout(const text_row *head, size_t count, char separator, char decimal,
+                             bool may_number);
+
+// Whether the cells are the whole numbers from `start` on.
+bool text_counts_from(size_t start, char *const cells[], size_t count);
+
+// ---- table.c
 
 typedef struct {
     text_lines *lines;
     char separator;       // ' ' for any blanks. 0 in a list, or a single column
     long skipped_columns; // -1 if the user has not said
+    bool is_list, has_skipped_rows;
     numeral_marks marks;
+
+    // The lines that wait until their layout is known.
+    text_row *head;
+    size_t head_count, head_capacity, head_cells;
+    bool has_layout;
+    text_layout layout;
+
+    struct {
+        size_t line, cells, values; // so far. The cells include the skipped ones
+        bool has_text, has_quoted_name;
+    } row;
 
     data_array array;
     size_t capacity;
-    text_row title; // the line above the first row
-    text_row first, row;
-    size_t rows, pairs, widest; // pairs are rows of two values
-    bool has_numbered_rows;     // so the first column is names, whatever it holds
+    size_t rows, pairs;    // pairs are rows of two values
+    size_t columns, cells; // the first row's values, and all its cells
     bool is_ragged;
 } text_table;
 
+static inline bool text_is_csv(char separator)
+{
+    return separator && separator != ' ';
+}
+
 void text_add_cell(text_table *table, const char *cell);
 void text_end_row(text_table *table);
-void text_require_no_title_among_rows(const text_table *table);
+void text_end_table(text_table *table);
+
+// The first row of values, until text_release_head().
+const text_row *text_first_row(const text_table *table);
+void text_release_head(text_table *table);
+
+// ---- doubts.c
+
+void text_refuse_doubts(const text_table *table);
 
 // ---- cells.c and list.c
 

@@ -15,6 +15,12 @@ static argument read_expected(const job *work, const char *assignment)
         oclab_fail("--expect has %zu elements for %s, which has %zu",
                    expected.size / buffer->type.size, buffer->name,
                    buffer->given.size / buffer->type.size);
+    data_shape_text has = data_print_shape(buffer->given.shape),
+                    wants = data_print_shape(expected.shape);
+    if (buffer->given.shape.rank == 2 && expected.shape.rank == 2 &&
+        strcmp(has.text, wants.text) != 0)
+        oclab_fail("--expect has the shape %s for %s, which has %s", wants.text, buffer->name,
+                   has.text);
     return expected;
 }
 

@@ -41,7 +41,7 @@ matrix read_square(const char *path)
 
     // A square has no use for a row or a column too many, which only numbers the others.
     bool has_column_numbers = rows == columns + 1 && counts_from(0, values, columns, 1);
-    double first_number = found.header_cells == rows && values[0] == 1; // R counts from 1
+    double first_number = found.header_cells == rows && values[0] == 1 ? 1 : 0; // R counts from 1
     bool has_row_numbers = columns == rows + 1 && counts_from(first_number, values, rows, columns);
     size_t size = rows - has_column_numbers;
     if (size != columns - has_row_numbers)

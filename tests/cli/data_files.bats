@@ -86,6 +86,12 @@ int|"x\nin m","y, ""or z"""\n1,2\n3,4\n|1,2|3,4|
 int|town,n\nNew York,5\nRio de Janeiro,7\n|5|7|
 int|,n\n2026-01-05 12:00,5\n2026-01-06 12:00,7\n|5|7|
 int|Results; first run, 2026\n1 2\n3 4\n|1,2|3,4|
+int|\ta\tb\nJan 5 2020\t1\t3\nJan 6 2020\t2\t4\n|1,3|2,4|
+int|gpu,a,b\nGTX 1080,1,2\nRTX 4090 24GB,3,4\n|1,2|3,4|
+int|,a,b\n0.0,1,3\n0.5,2,4\n|1,3|2,4|
+int|,2020,2021\nDE,1,2\nFR,3,4\n|1,2|3,4|
+uchar|Data version 1.2\n1\n2\n|1|2|
+int|0\n10\n|0|10|
 int|3.0 1e2 0x10 \xE2\x88\x924|3|100|16|-4|
 ulong|18446744073709551615 9007199254740993.0|18446744073709551615|9007199254740993|
 float|x,y\n1,2\n3,4\n|1.0,2.0|3.0,4.0|
@@ -118,6 +124,10 @@ float|1,5\n2\n|--decimal comma|1.5|2.0|
 int|x y\n1 5 6\n2 7 8\n|--skip-columns 1|5,6|7,8|
 int|x y\n1 5 6\n2 7 8\n|--skip-columns 0|1,5,6|2,7,8|
 int|2026-01-05,5\n2026-01-06,7\n|--skip-columns 1|5|7|
+int|0,1\n7,5\n|--skip-rows 1|7|5|
+int|0,1\n7,5\n|--skip-rows 0|0,1|7,5|
+float|0\n1.5\n2.0\n|--skip-rows 1|1.5|2.0|
+int|Sales\n1,200\n3,400\n|--skip-rows 1|1,200|3,400|
 int|3x1 table\n5\n7\n|--skip-rows 1|5|7|
 END
 }
@@ -138,6 +148,15 @@ int|n\nabout 5\n7|line 2, column 1: 'about' is not a number
 int|n\n<5\n7|line 2, column 1: '<5' is not a number
 int|1\n2\nTotal|line 3, column 1: 'Total' is not a number
 int|1,2\n"3,4|inside quotation marks
+int|n,x,y\nA,NA,NA\nB,3,4|line 2, column 2: 'NA' is not a number
+int|,x\nA,\nB,2\nC,3|line 2, column 2 is empty
+int|,x\n0,\n1,2\n2,3|line 2, column 2 is empty
+int|v\n-\n3|line 2, column 1: '-' is not a number
+int|1 2 3\n4 6\n7 8 9|row 2 has fewer than the 3 columns
+int|a b c\n1 2 3\n4 6|row 2 (line 3) has 2 columns
+int|0 1 2\n3 4 5 6|row 2 (line 2) has 4 columns
+int|[0 1 ... 1999]|shortened for printing
+int4|1 2 3\n4 5 6\n7 8 9\n1 2 3|in groups of 3
 int|1 2.5|line 1, column 2: an int cannot hold '2.5'
 uint|1 -1|a uint cannot hold '-1'
 uchar|256|a uchar cannot hold '256'

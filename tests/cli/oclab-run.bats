@@ -169,6 +169,7 @@ END
     quietly add --set a=o.npy --set b=f.csv --set sum=zeros:4 --expect sum=4.5,6,9,12 --save sum=o.txt
     [ "$(xargs <o.txt)" = '4.5 6.0 9.0 12.0' ]
     fails 1 'sum[0] is 3, not 4.5' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --expect sum=o.txt
+    fails 1 'the shape 2x2 for sum, which has 4x1' add --set a=f.csv --set b=f.csv --set sum=zeros:4x1 --expect sum=f.csv
     fails 1 'unzip it' add --set a=f.npz --set b=f.csv --set sum=zeros:4
     fails 1 'save it as .csv' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --save sum=o.xlsx
     fails 1 'would overwrite' add --set a=f.csv --set b=f.csv --set sum=zeros:4 --save sum=raw:f.csv

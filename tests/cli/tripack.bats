@@ -68,7 +68,7 @@ Table 1\nExperiment 2\na b\n1.5 -2\n0 3\n
 [1.5 -2]\n[0 3]\n
 M = [1.5, -2\n     0, 3];\n
 "1.5", "-2"\n"0", "3"\n
-,My title\n1.5,-2\n0,3\n
+,,My title\n1.5,-2\n0,3\n
 [[1.5,\n-2],\n[0,\n3]]
 END
     [ "$(printf '1.5\t-2\r\n0\t3\r\n' | iconv -t UTF-16 | tripack)" = '(1.5,-2,3)' ]
@@ -143,9 +143,9 @@ octave-two.txt|--unpack|not one plain matrix
 numpy-shortened.txt||'...' is not a number
 pandas.json||a JSON object
 pandas-no-header.csv|--unpack|--skip-columns 1
-pandas-unnamed-no-index.csv|--unpack|7 values make no triangle
+pandas-unnamed-no-index.csv|--unpack|--skip-rows 1
 r-na.csv||line 3, column 2: 'NA' is not a number
-r-print-wrapped.txt||line 5, column 1: '[,3]' is not a number
+r-print-wrapped.txt||line 5, column 2 is empty
 END
 }
 
@@ -233,10 +233,11 @@ END
     for filler in 1 a; do
         fails 1 'line 1 is too long' tripack --unpack < <(tr '\0' "$filler" </dev/zero)
     done
-    for filler in ' ' , '\n'; do
+    for filler in ' ' ',' '\n'; do
         fails 1 'the limit is 16 MiB' tripack --unpack < <(tr '\0' "$filler" </dev/zero)
     done
-    fails 1 'the limit is 16 MiB' tripack < <(yes 'a title that never ends')
+    fails 1 'no row of numbers up to line 1000' tripack < <(yes 'a title that never ends')
+    fails 1 'the limit is 16 MiB' tripack < <(yes '# a comment that never ends')
     fails 1 'not a text file' tripack /dev/zero
     fails 1 '16385 is out of range' tripack --map 16385
 }
@@ -245,5 +246,5 @@ END
     [ "$(seq -s , 500500 | tripack --unpack | tail -n 1 | cut -d ' ' -f 1000)" = 500500 ]
     seq -f 'name,%.0f' 200000 >labelled
     seq -f 'only text %.0fx' 200000 >>labelled
-    fails 1 'is not a number' tripack --unpack labelled
+    fails 1 'line 200001, column 2 is empty' tripack --unpack labelled
 }

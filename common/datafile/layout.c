@@ -1,0 +1,109 @@
+// Finds the titles above a table, and the names beside it. Where a line could be a title or a row
+// with a mistake, it counts as a row, so that the mistake is reported and no value is lost.
+#include "text.h"
+
+#include <ctype.h>
+
+typedef struct {
+    const text_row *row;
+    size_t margin;    // empty cells at its start
+    size_t names;     // cells before the first that looks like a value, with the margin
+    size_t width;     // without the empty cells at its end
+    bool has_mistake; // a cell after the names is no number
+} line;
+
+// Even if it is mistyped, or missing. East Asian text has digits of its own width.
+static bool looks_like_a_value(const char *cell, char decimal)
+{
+    const char *start = cell + strspn(cell, " +-.(<>~'$€£");
+    return numeral_is_number(cell, decimal) || isdigit((unsigned char)*start) ||
+           text_is_missing_value(cell) || (strcmp(start, "０") >= 0 && strcmp(start, "：") < 0);
+}
+
+static line survey(const text_row *row, char decimal)
+{
+    line found = {row, .names = row->has_quoted_name, .width = row->count};
+    while (!*row->cells[found.margin])
+        found.margin++;
+    while (!*row->cells[found.width - 1])
+        found.width--;
+    while (found.names < found.width && !looks_like_a_value(row->cells[found.names], decimal))
+        found.names++;
+    for (size_t i = found.names; i < found.width; i++)
+        found.has_mistake |= *row->cells[i] && !numeral_is_number(row->cells[i], decimal);
+    return found;
+}
+
+static bool is_named(line this)
+{
+    return this.names > this.margin;
+}
+
+static size_t count_values(line this)
+{
+    return this.width - this.names;
+}
+
+bool text_counts_from(size_t start, char *const cells[], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char number[24];
+        snprintf(number, sizeof number, "%zu", start + i);
+        if (strcmp(cells[i], number) != 0)
+            return false;
+    }
+    return true;
+}
+
+// Unless they have names, pandas calls its columns 0, 1, 2 and so on. Such a line is a header if
+// the next one has another form.
+static bool numbers_the_columns(line this, line next, char separator)
+{
+    if (!text_counts_from(0, this.row->cells + this.names, count_values(this)))
+        return false;
+    if (this.names == 0)
+        return !text_is_csv(separator) && this.width > 1 && next.width == this.width + 1 &&
+               (next.names > 0 || strcmp(next.row->cells[0], "0") == 0);
+    return this.names == 1 && count_values(this) > 0 && next.names == 0;
+}
+
+// `last` is the last line that we have, which shows what a row is like.
+static bool is_title(line above, line this, line next, line last, char separator)
+{
+    if (count_values(this) == 0) // unless it is a row's name, under a header, with only empty cells
+        return !is_named(last) || count_values(last) == 0 || above.width != last.width ||
+               this.width != last.names || this.row->count != last.width;
+    if (numbers_the_columns(this, next, separator))
+        return true;
+    if (!is_named(this)) // as in ",2020,2021"
+        return this.margin == 1 && next.margin == 0 && is_named(next) && count_values(next) > 0;
+    if (this.has_mistake)
+        return !is_named(last) || last.width != this.width;
+    if (text_is_csv(separator) || count_values(this) > 1)
+        return false;
+    // "Table 1" is a title, but "about 5", between a header and a column of values, is a mistake.
+    return count_values(last) > 1 || (!is_named(last) && (!above.row || is_named(next)));
+}
+
+text_layout text_find_layout(const text_row *head, size_t count, char separator, char decimal,
+                             bool may_number)
+{
+    line last = survey(&head[count - 1], decimal), header = {0}, first = survey(head, decimal);
+    size_t titles = 0;
+    for (; titles < count; titles++) {
+        line next = titles + 1 < count ? survey(&head[titles + 1], decimal) : last;
+        if (!is_title(header, first, next, last, separator))
+            break;
+        header = first;
+        first = next;
+    }
+
+    // pandas and R put row numbers under an empty corner cell, or R puts them in quotes.
+    bool has_corner = header.margin == 1 || (header.names == 1 && count_values(header) > 0 &&
+                                             numbers_the_columns(header, first, separator));
+    bool is_under_corner = has_corner && first.margin == 0 &&
+                           (header.width == first.width || header.width == first.row->count);
+    bool has_row_numbers = may_number && (is_under_corner || first.row->has_quoted_name);
+    size_t names = has_row_numbers && first.names == 0 ? 1 : first.names;
+    return (text_layout){titles, header.width, names, has_row_numbers};
+}
