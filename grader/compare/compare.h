@@ -10,6 +10,7 @@ typedef struct {
     list masks;                           // patterns; a number inside a match may be any number
     list free_text;                       // patterns; a match may be worded in any way
     double tolerance, absolute_tolerance; // 0 if the task gives none
+    double negligible;                    // on a second look, two numbers this near 0 agree. Else 0
 
     // From learn_expected(). They tell a line of results from a banner.
     list result_words, free_words;
@@ -31,9 +32,13 @@ char *compare_files(const char *name, bytes expected, bytes got, const leniency 
 // The same words and numbers, and nothing more.
 char *compare_values(const char *name, bytes expected, bytes got, const leniency *rules);
 
+// Whether they would have the same words and numbers, but for what may be rounding errors.
+bool differs_by_rounding(bytes expected, bytes got, const leniency *rules);
+
 typedef struct {
     const char *difference; // NULL if they agree
     bool may_be_right;      // the values are there, in a wording or layout that a person must judge
+    bool may_be_rounding;   // they differ only by what may be rounding errors
 } comparison;
 
 // Compares as a person would, overlooking banners, labels, indices, an echo of `input` and closing

@@ -224,12 +224,16 @@ comparison compare_loosely(const char *name, bytes expected, bytes got, bytes in
     if (best.exists && !best.wanted)
         return (comparison){0};
 
-    best = read_output(pattern, seen, rules, true);
+    leniency wider = for_second_look(pattern, rules);
+    best = read_output(pattern, seen, &wider, false);
+    bool may_be_rounding = best.exists && !best.wanted;
+
+    best = read_output(pattern, seen, may_be_rounding ? rules : &wider, true);
     const token start_of_expected = {.kind = END, .text = expected.data};
     const token start_of_got = {.kind = END, .text = got.data};
     const token *wanted = best.wanted ? best.wanted : &start_of_expected;
     const token *found = best.wanted ? best.seen : &start_of_got;
-    long values = values_in_order(pattern, seen, rules);
+    long values = values_in_order(pattern, seen, &wider);
     bool is_layout = values >= LONG_LIST && found->kind == NUMBER;
     bool is_wording = values >= 0 && is_foreign_word(found, rules);
     const char *difference =
@@ -238,5 +242,5 @@ comparison compare_loosely(const char *name, bytes expected, bytes got, bytes in
     if (wanted->kind == NUMBER && found->kind == NUMBER && !found->is_optional)
         difference = format("%s\n  The first wrong value is %.*s, where %.*s belongs.", difference,
                             (int)found->length, found->text, (int)wanted->length, wanted->text);
-    return (comparison){difference, is_layout || is_wording};
+    return (comparison){difference, is_layout || is_wording, may_be_rounding};
 }

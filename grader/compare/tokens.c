@@ -12,6 +12,9 @@ enum { MOST_WORDS = 500 }; // a task that prints more kinds of word prints text,
 // About what is left after summing a few thousand floats, and printing six digits.
 static const double default_tolerance = 1e-5;
 
+// About what is left when a thousand floats of three digits should cancel.
+static const double least_negligible = 1e-2;
+
 static size_t digits(const char *text)
 {
     return strspn(text, "0123456789");
@@ -185,6 +188,33 @@ static bool is_whole(const token *number)
     return strspn(number->text, "-0123456789") >= number->length;
 }
 
+// 0.000000 stands for anything below 0.0000005. A shorter 0.0 may have been typed, and mean 0.
+static bool rounds_to(const token *zero, double value)
+{
+    const char *point = memchr(zero->text, '.', zero->length);
+    if (!point || strspn(zero->text, "-0.") < zero->length)
+        return false;
+    double half_of_last_place = 0.5;
+    for (size_t i = digits(point + 1); i > 0; i--)
+        half_of_last_place /= 10;
+    return half_of_last_place < default_tolerance && fabs(value) < half_of_last_place;
+}
+
+leniency for_second_look(tokens wanted, const leniency *rules)
+{
+    leniency wider = *rules;
+    if (rules->absolute_tolerance > 0) // the task has said how near is near enough
+        return wider;
+    wider.tolerance = rules->tolerance > 0 ? rules->tolerance : default_tolerance;
+    wider.negligible = least_negligible;
+    for (size_t i = 0; i < wanted.count; i++) {
+        double error =
+            wanted.items[i].kind == NUMBER ? wider.tolerance * fabs(value_of(&wanted.items[i])) : 0;
+        wider.negligible = error > wider.negligible ? error : wider.negligible;
+    }
+    return wider;
+}
+
 // Two whole numbers are compared as text, since a double has too few digits for some.
 static bool is_close(const token *wanted, const token *seen, const leniency *rules)
 {
@@ -193,8 +223,12 @@ static bool is_close(const token *wanted, const token *seen, const leniency *rul
     double relative = rules->tolerance;
     if (relative == 0 && rules->absolute_tolerance == 0 && !is_whole(wanted))
         relative = default_tolerance;
-    double error = fabs(value_of(wanted) - value_of(seen));
-    return error <= relative * fabs(value_of(wanted)) || error <= rules->absolute_tolerance;
+    double expected = value_of(wanted), got = value_of(seen), error = fabs(expected - got);
+    if (error <= relative * fabs(expected) || error <= rules->absolute_tolerance)
+        return true;
+    if (fabs(expected) < rules->negligible && fabs(got) < rules->negligible)
+        return true;
+    return rules->absolute_tolerance == 0 && rounds_to(wanted, got);
 }
 
 bool token_fits(const token *wanted, const token *seen, const leniency *rules)

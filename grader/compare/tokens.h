@@ -35,6 +35,10 @@ tokens split_expected(bytes text, const leniency *rules);
 // asides.c: splits a program's output, and marks what a reader would overlook.
 tokens split_got(bytes text, bytes input, const leniency *rules);
 
+// A relative tolerance says nothing of a result near 0, which may be all rounding error. These
+// rules overlook such differences, so output that passes only by them is for a person to judge.
+leniency for_second_look(tokens wanted, const leniency *rules);
+
 bool token_fits(const token *wanted, const token *seen, const leniency *rules);
 bool is_among(const token *word, list words);
 bool is_foreign_word(const token *word, const leniency *rules);

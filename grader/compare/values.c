@@ -12,6 +12,24 @@ char *compare_values(const char *name, bytes expected, bytes got, const leniency
     return NULL;
 }
 
+bool differs_by_rounding(bytes expected, bytes got, const leniency *rules)
+{
+    if (memchr(expected.data, '\0', expected.size) || got.size / 4 > expected.size + BUFSIZ)
+        return false; // not text, or too much of it to be worth splitting
+    tokens wanted = split_tokens(expected), seen = split_tokens(got);
+    leniency wider = for_second_look(wanted, rules);
+    bool has_other_digits = false;
+    for (size_t i = 0; i <= wanted.count; i++) {
+        const token *one = &wanted.items[i], *other = &seen.items[i];
+        if (!token_fits(one, other, &wider))
+            return false;
+        has_other_digits |=
+            one->kind == NUMBER &&
+            (one->length != other->length || memcmp(one->text, other->text, one->length) != 0);
+    }
+    return has_other_digits;
+}
+
 size_t count_numbers(bytes text)
 {
     tokens all = split_tokens(text);

@@ -122,6 +122,14 @@ static inline verdict unsure(const char *message)
     return (verdict){.status = FAILED, .message = message, .needs_person = true};
 }
 
+static inline verdict unsure_of_rounding(const char *difference)
+{
+    return unsure(
+        format("%s\n  This may be only a rounding error. The task can settle that with an "
+               "\"absolute-tolerance\".",
+               difference));
+}
+
 // The case's marks go to the others, which a person should know.
 static inline verdict cannot_check(const char *message)
 {

@@ -13,16 +13,19 @@ leniency rules_for(const trial *now)
     return rules;
 }
 
-static const char *difference(const trial *now, const attempt *tried, const char *name,
-                              const char *written)
+static verdict judge_file(const trial *now, const attempt *tried, const char *name,
+                          const char *written)
 {
     bytes expected = case_file(now->current, join("expected", name));
     bytes got = read_start(join(tried->folder, written), LARGEST_RESULT);
     leniency rules = rules_for(now);
     if (!got.data)
-        return format("%s cannot be read", name);
-    return now->options->strict ? compare_bytes(name, expected, got)
-                                : compare_files(name, expected, got, &rules);
+        return failed_if(format("%s cannot be read", name));
+    if (now->options->strict)
+        return failed_if(compare_bytes(name, expected, got));
+    const char *difference = compare_files(name, expected, got, &rules);
+    return difference && differs_by_rounding(expected, got, &rules) ? unsure_of_rounding(difference)
+                                                                    : failed_if(difference);
 }
 
 static const char *find_by_name(const trial *now, list files, const char *name)
@@ -40,7 +43,8 @@ static const char *find_by_content(const trial *now, const attempt *tried, const
 {
     list written = written_files(tried);
     for (size_t i = 0; i < written.count && !now->options->strict; i++)
-        if (!has_item(taken, written.items[i]) && !difference(now, tried, name, written.items[i]))
+        if (!has_item(taken, written.items[i]) &&
+            judge_file(now, tried, name, written.items[i]).status == PASSED)
             return written.items[i];
     return NULL;
 }
@@ -60,9 +64,10 @@ verdict judge_files(const trial *now, const attempt *tried)
         double earlier_share = now->options->strict ? 0
                                                     : (misnamed.count > 0 ? SLIP_CREDIT : 1) *
                                                           (double)i / (double)names.count;
-        const char *message = written ? difference(now, tried, name, written) : NULL;
-        if (message)
-            return (verdict){.status = FAILED, .message = message, .credit = earlier_share};
+        verdict found = written ? judge_file(now, tried, name, written) : failed_if(NULL);
+        found.credit = earlier_share;
+        if (found.status == FAILED)
+            return found;
         if (written)
             continue;
         written = find_by_content(now, tried, name, taken);

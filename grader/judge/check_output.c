@@ -73,6 +73,8 @@ verdict judge_stream(const trial *now, const char *name, bytes expected, bytes g
     }
     comparison found =
         compare_loosely(name, expected, got, case_file(now->current, "stdin"), &rules);
+    if (found.may_be_rounding)
+        return unsure_of_rounding(found.difference);
     bool is_students_layout = !now->work->is_lone_kernel;
     if (found.difference && found.may_be_right && is_students_layout)
         return unsure(format("%s\n  The values seem to be there, in another wording or layout.",

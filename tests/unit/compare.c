@@ -49,6 +49,37 @@ TEST(a_tolerance_is_relative_unless_it_says_otherwise)
     assert_null(compare("0.0", "1e-9", "", (leniency){.absolute_tolerance = 1e-6}).difference);
 }
 
+TEST(near_zero_only_the_printed_precision_passes_and_a_small_difference_is_doubted)
+{
+    const struct {
+        const char *expected, *got;
+        enum { RIGHT, DOUBTED, WRONG } verdict;
+    } rows[] = {
+        {"0.000000", "1e-08", RIGHT},
+        {"-0.000000", "0.00000049", RIGHT},
+        {"0.000000", "0.000001", DOUBTED},
+        {"0.000000e+00", "1e-08", DOUBTED},
+        {"0", "1e-08", DOUBTED},
+        {"3e-09", "-1e-08", DOUBTED},
+        {"2e-09", "4e-09", DOUBTED},
+        {"3", "3.000001", DOUBTED},
+        {"100000.5 0", "100000.5 0.25", DOUBTED},
+        {"1.5 0", "1.5 0.25", WRONG},
+        {"1.5 0", "1.6 1e-08", WRONG},
+        {"0.0", "0.04", WRONG},
+        {"1000000 0", "1000000 1", WRONG},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        comparison found = compare(rows[i].expected, rows[i].got, "", (leniency){0});
+        if (!found.difference != (rows[i].verdict == RIGHT) ||
+            found.may_be_rounding != (rows[i].verdict == DOUBTED))
+            fail_msg("the wrong verdict for %s against %s", rows[i].got, rows[i].expected);
+    }
+    comparison settled = compare("0.000000", "1e-08", "", (leniency){.absolute_tolerance = 1e-9});
+    assert_true(settled.difference && !settled.may_be_rounding);
+    assert_false(differs_by_rounding(as_bytes("ABC 0"), as_bytes("abc, 0"), &(leniency){0}));
+}
+
 static const char *lay_out(const int *values, int count, int layout)
 {
     list pieces = LIST("My program, version 2\nOption 0: GPU\nOption 1: CPU\nStep?\n");
@@ -103,6 +134,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_output_gets_its_verdict),
         cmocka_unit_test(a_tolerance_is_relative_unless_it_says_otherwise),
+        cmocka_unit_test(
+            near_zero_only_the_printed_precision_passes_and_a_small_difference_is_doubted),
         cmocka_unit_test(in_any_layout_right_values_pass_and_the_first_wrong_one_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,6 +45,9 @@ static const char *check_stream(const public_case *current, const char *name, by
         got = as_bytes(replace_text(program, got.data, base_name(program)));
     comparison found = compare_loosely(name, file_of(current, name), got, file_of(current, "stdin"),
                                        &current->rules);
+    if (found.may_be_rounding)
+        return format("%s\nThis may be only a rounding error, which a person would have to judge.",
+                      found.difference);
     if (found.difference && found.may_be_right)
         return format("%s\nThe values may be right, but a person would have to judge this layout.",
                       found.difference);
