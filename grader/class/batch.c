@@ -47,13 +47,13 @@ static void grade_student(void *context)
     if (!*who->id && holds_several_students(&work))
         push(&who->doubts, "it seems to hold the work of several students");
 
-    report *reports = keep(oclab_allocate(class->task_count, sizeof *reports));
+    grading_options options = *class->options;
+    if (options.keep_folder)
+        options.keep_folder = join(options.keep_folder, who->file_name);
+    report *reports = grade(&options, class->tasks, class->task_count, &work, who->shown_path);
     bool is_full = true, needs_review = who->doubts.count > 0;
-    for (size_t i = 0; i < class->task_count; i++) {
-        reports[i] =
-            grade(class->options, &class->tasks[i], &work, who->shown_path, class->task_count > 1);
+    for (size_t i = 0; i < class->task_count; i++)
         is_full &= has_full_marks(&reports[i]);
-    }
     merge_given_marks(class, who, reports);
     for (size_t i = 0; i < class->task_count; i++)
         needs_review |= review_notes(&reports[i]).count > 0;

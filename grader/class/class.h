@@ -9,8 +9,8 @@ typedef struct {
     enum { LATENESS_UNKNOWN, ON_TIME, LATE } lateness;
     list paths, names; // each thing handed in, and the name that the student gave it
     const char *shown_path;
-    list doubts;             // about whose these things are, or which of them counts
-    const char *report_path; // in the folder of feedback
+    list doubts;           // about whose these things are, or which of them counts
+    const char *file_name; // for their report and their kept files. No two students share one
     double *given_marks; // by a person, for each part of each task in turn. NAN where there is none
     double *copied_marks; // likewise, from the grader's own columns in that file
 } student;
@@ -34,7 +34,7 @@ student **enrol_students(class_work *class, list paths);
 bool holds_several_students(const hand_in *work);
 
 // feedback.c: the first fails unless every student's report can be written.
-void prepare_feedback(class_work *class);
+void prepare_feedback(const class_work *class);
 void write_feedback(const class_work *class, const student *who, const report *reports);
 
 // online_text.c: saves the code in a page of HTML as a source file in `folder`, and returns its

@@ -16,18 +16,16 @@ static void require_writable_folder(const char *folder)
     unlink(probe);
 }
 
-void prepare_feedback(class_work *class)
+static const char *report_path(const class_work *class, const student *who)
+{
+    return join(class->feedback_folder, format("%s.txt", who->file_name));
+}
+
+void prepare_feedback(const class_work *class)
 {
     require_writable_folder(class->feedback_folder);
-    list taken = {0}; // in lower case, which is all that some disks tell apart
-    for (student *who = class->students; who < class->students + class->student_count; who++) {
-        const char *stem = format("%.200s%s%.20s", who->name, *who->id ? "_" : "", who->id);
-        const char *name = format("%s.txt", stem);
-        for (int copy = 2; has_item(taken, lower_case(name)); copy++)
-            name = format("%s (%d).txt", stem, copy);
-        push(&taken, lower_case(name));
-
-        const char *path = who->report_path = join(class->feedback_folder, name);
+    for (size_t i = 0; i < class->student_count; i++) {
+        const char *path = report_path(class, &class->students[i]);
         errno = EISDIR;
         if (is_folder(path) || (access(path, W_OK) != 0 && errno != ENOENT))
             oclab_fail("cannot write %s: %s", oclab_quote(path).text, strerror(errno));
@@ -43,6 +41,6 @@ void write_feedback(const class_work *class, const student *who, const report *r
         write_text_report(to, &reports[i], true);
     }
     fclose(to);
-    write_file(who->report_path, text);
+    write_file(report_path(class, who), text);
     free(text.data);
 }

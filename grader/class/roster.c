@@ -156,6 +156,18 @@ static int latest_first(const void *first, const void *second)
     return order != 0 ? order : strcmp(one->path, other->path);
 }
 
+static void give_file_names(class_work *class)
+{
+    list taken = LIST(".", ".."); // in lower case, which is all that some disks tell apart
+    for (student *who = class->students; who < class->students + class->student_count; who++) {
+        const char *stem = format("%.200s%s%.20s", who->name, *who->id ? "_" : "", who->id);
+        who->file_name = stem;
+        for (int copy = 2; has_item(taken, lower_case(who->file_name)); copy++)
+            who->file_name = format("%s (%d)", stem, copy);
+        push(&taken, lower_case(who->file_name));
+    }
+}
+
 student **enrol_students(class_work *class, list paths)
 {
     uploads all = {keep(oclab_allocate(paths.count, sizeof(upload))), paths.count};
@@ -172,6 +184,7 @@ student **enrol_students(class_work *class, list paths)
     student **owners = keep(oclab_allocate(all.count, sizeof(student *)));
     for (size_t i = 0; i < all.count; i++)
         owners[i] = all.items[i].owner = find_or_add(class, &all.items[i], all);
+    give_file_names(class);
 
     qsort(all.items, all.count, sizeof(upload), latest_first);
     for (size_t i = 0; i < all.count; i++)

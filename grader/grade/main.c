@@ -133,10 +133,10 @@ static int grade_one(const char *cases, const char *name, const char *path)
     if (holds_several_students(&work))
         oclab_note("%s looks like a whole class, which needs --batch", oclab_quote(path).text);
     oclab_progress_start("grading", assignment.case_count);
-    report graded = grade(&grading, &assignment, &work, path, false);
+    const report *graded = grade(&grading, &assignment, 1, &work, path);
     oclab_progress_stop();
-    printers[printer](&graded);
-    return has_full_marks(&graded) ? FULL_MARKS : FEWER_MARKS;
+    printers[printer](graded);
+    return has_full_marks(graded) ? FULL_MARKS : FEWER_MARKS;
 }
 
 static int job_count(void)
@@ -144,7 +144,7 @@ static int job_count(void)
     cpu_set_t cores;
     if (jobs)
         return (int)oclab_integer("the number of jobs", jobs, 1, MOST_JOBS);
-    if (grading.keep_folder || sched_getaffinity(0, sizeof cores, &cores) != 0)
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
         return 1;
     return CPU_COUNT(&cores) < MOST_JOBS ? CPU_COUNT(&cores) : MOST_JOBS;
 }

@@ -1,4 +1,4 @@
-// Grading one student's work on one task. Every report and gradebook is made from the result.
+// Grading one student's work. Every report and gradebook is made from the result.
 #ifndef GRADE_GRADE_H
 #define GRADE_GRADE_H
 
@@ -32,9 +32,9 @@ typedef struct {
     list documents;
 } report;
 
-// `shares_hand_in` says that the files are for several tasks.
-report grade(const grading_options *options, const task *assignment, const hand_in *work,
-             const char *path, bool shares_hand_in);
+// Returns a report for each task.
+report *grade(const grading_options *options, const task *tasks, size_t task_count,
+              const hand_in *work, const char *path);
 
 // ---- run_checks.c
 

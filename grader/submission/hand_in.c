@@ -286,7 +286,7 @@ static bool is_executable(const char *path)
 
 hand_in take_in(list paths, list names, const char *label)
 {
-    hand_in work = {.root = private_path(label), .is_in_pieces = paths.count > 1};
+    hand_in work = {.root = private_path(label)};
     remove_folder(work.root);
     make_folder(work.root);
     if (paths.count == 1 && is_executable(paths.items[0])) {

@@ -13,7 +13,7 @@ typedef struct {
     list adaptations;
     list problems; // why some of it, or all, could not be taken in
     list left_out; // the sources and archives that were passed over, such as hidden ones
-    bool is_empty, is_in_pieces; // nothing was handed in; several things were
+    bool is_empty; // nothing was handed in
 } hand_in;
 
 // Each path is a file, a folder or an archive, and takes the name at the same place in `names`. A

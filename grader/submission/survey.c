@@ -142,15 +142,24 @@ static bool is_left_out_of_project(const hand_in *work, const char *entry)
     return false;
 }
 
+// A copy of a kernel often has the first one's name in a comment.
+static bool loads(const hand_in *work, const char *name, const char *kernel)
+{
+    if (!has_extension(name, "cl"))
+        return (is_host_source(name) || is_header(name)) &&
+               mentions_file(text_of(work, name), kernel);
+    list lines = split_text(text_of(work, name), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (mentions_file(lines.items[i], kernel) && has_match("^\\s*#\\s*include", lines.items[i]))
+            return true;
+    return false;
+}
+
 static bool is_loaded_by_any(const hand_in *work, const char *kernel)
 {
-    for (size_t i = 0; i < work->files.count; i++) {
-        const char *name = work->files.items[i];
-        bool may_load = is_host_source(name) || is_header(name) || has_extension(name, "cl");
-        if (may_load && strcmp(name, kernel) != 0 && is_students(name) &&
-            mentions_file(text_of(work, name), kernel))
+    for (size_t i = 0; i < work->files.count; i++)
+        if (is_students(work->files.items[i]) && loads(work, work->files.items[i], kernel))
             return true;
-    }
     return false;
 }
 
@@ -202,18 +211,57 @@ static list of_the_right_kind(const task *assignment, const hand_in *work, list 
     return fitting;
 }
 
+// Whether a kernel is someone's work by itself: it lies in no program's project, and none loads it.
+static bool stands_alone(const hand_in *work, const char *kernel, list programs)
+{
+    bool has_namesake = false;
+    for (size_t i = 0; i < programs.count; i++) {
+        const char *program = programs.items[i], *own = find_kernel_of(work, program);
+        const char *build_file = find_build_file(work, program);
+        if (is_inside(kernel, folder_of(build_file ? build_file : program)) ||
+            (own && strcmp(text_of(work, own), text_of(work, kernel)) == 0))
+            return false;
+        has_namesake |= own && strcasecmp(base_name(own), base_name(kernel)) == 0;
+    }
+    return has_namesake || !is_loaded_by_any(work, kernel);
+}
+
+// The programs and kernels of the right kind that are not named after another task.
+static list find_rivals(const task *assignment, const hand_in *work, list all)
+{
+    list programs = {0}, rivals = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!has_extension(all.items[i], "cl"))
+            push(&programs, all.items[i]);
+    list pieces = {0};
+    push_all(&pieces, programs);
+    for (size_t i = 0; i < work->files.count; i++) {
+        const char *name = work->files.items[i];
+        if (is_kernel(work, name) && stands_alone(work, name, programs))
+            push(&pieces, name);
+    }
+    for (size_t i = 0; i < pieces.count; i++) {
+        naming named = naming_of_entry(assignment, work, pieces.items[i]);
+        if (named == THIS_TASK ||
+            (named == NO_TASK && uses_opencl(work, pieces.items[i]) == assignment->is_opencl))
+            push(&rivals, pieces.items[i]);
+    }
+    return rivals;
+}
+
 survey find_entries(const task *assignment, const hand_in *work, bool shares_hand_in)
 {
     list all = find_all_entries(work), by_naming[OTHER_TASK + 1] = {{0}};
+    list rivals = find_rivals(assignment, work, all);
     if (!shares_hand_in)
         all = without_kernels_if_hosted(work, all);
     for (size_t i = 0; i < all.count; i++)
         push(&by_naming[naming_of_entry(assignment, work, all.items[i])], all.items[i]);
 
     if (by_naming[THIS_TASK].count > 0)
-        return (survey){without_kernels_if_hosted(work, by_naming[THIS_TASK]), false};
+        return (survey){without_kernels_if_hosted(work, by_naming[THIS_TASK]), false, rivals};
     if (!shares_hand_in && all.count == 1)
-        return (survey){all, false};
+        return (survey){all, false, rivals};
 
     list fitting = of_the_right_kind(assignment, work, by_naming[NO_TASK]);
     for (size_t i = 0; i < all.count; i++) // one program may do several tasks
@@ -222,5 +270,5 @@ survey find_entries(const task *assignment, const hand_in *work, bool shares_han
             push_once(&fitting, all.items[i]);
     if (fitting.count == 0 && !shares_hand_in)
         fitting = by_naming[NO_TASK].count > 0 ? by_naming[NO_TASK] : all;
-    return (survey){without_kernels_if_hosted(work, fitting), true};
+    return (survey){without_kernels_if_hosted(work, fitting), true, rivals};
 }

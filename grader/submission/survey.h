@@ -10,6 +10,7 @@
 typedef struct {
     list entries;
     bool is_guess;
+    list rivals; // all that may be meant for the task, even if an entry is likelier
 } survey;
 
 // `shares_hand_in` says that the files may be for other tasks instead.

@@ -132,6 +132,104 @@ write_doubler() {
     [[ ${lines[3]} == '"eve",3,3,3,5,"","13",no,"",'* ]]
 }
 
+@test "two programs for one task are flagged, whichever is right and whatever their names" {
+    write_task
+    write_doubler class/a/double_new.c 3
+    write_doubler class/a/double_old.c
+    write_doubler class/b/main.c
+    write_doubler class/b/v2/main.c BROKEN
+    write_doubler class/c/double_old.c
+    write_doubler class/c/main.c 3
+    write_doubler class/d/double.c
+    cc -o class/d/double class/d/double.c
+    grade_class 0 class --cases cases double
+    contains "${lines[1]}" 'double_old.c was marked, but double_new.c was handed in too'
+    contains "${lines[2]}" 'main.c was marked, but v2/main.c was handed in too'
+    contains "${lines[3]}" 'double_old.c was marked, but main.c was handed in too'
+    [ "${lines[4]}" = '"d",3,3,3,5,"","",,"",""' ]
+}
+
+@test "a kernel is flagged beside its own copy, or outside the project that is marked" {
+    mkdir -p class/{copy,section/bob}
+    sed '1i // task1a.cl' "$SUBMISSIONS/task1a.cl" >class/copy/task1a_old.cl
+    sed 's/+ 3/+ 4/' "$SUBMISSIONS/task1a.cl" | tee class/copy/task1a.cl >wrong.cl
+    hand_in task1a-c class/section/ada
+    cp wrong.cl "class/section/bob/$(basename class/section/ada/*.cl)"
+    hand_in task1a-c class/tidy/project
+    cp class/tidy/project/*.cl class/tidy
+    cp wrong.cl class/tidy/project/unused.cl
+    grade_class 0 class task1a
+    contains "${lines[1]}" 'task1a_old.cl was marked, but task1a.cl was handed in too'
+    contains "${lines[2]}" 'ada/main.c was marked, but bob/'
+    [ "${lines[3]}" = '"tidy",2,2,2,5,"","",,"",""' ]
+}
+
+# A second task, whose case has the name of one of the first's.
+write_two_tasks() {
+    write_task
+    mkdir -p cases/triple/two
+    echo '{"parts": [{"name": "all", "marks": 1}]}' >cases/triple/task.json
+    echo 2 >cases/triple/two/stdin
+    echo 6 >cases/triple/two/stdout
+}
+
+@test "programs for different tasks are not each other's rivals" {
+    write_two_tasks
+    write_doubler class/named/double.c
+    write_doubler class/named/triple.c 3
+    write_doubler class/partly/double.c
+    write_doubler class/partly/q2.c 3
+    write_doubler class/unnamed/q1.c
+    write_doubler class/unnamed/q2.c 3
+    cp -r class/unnamed class/with-spare
+    write_doubler class/with-spare/q3.c 4
+    grade_class 0 class --cases cases double,triple
+    for row in 1 2 3; do [[ ${lines[row]} == *',4,4,3,1,5,"","",,"",""' ]]; done
+    contains "${lines[4]}" 'q1.c was marked, but q3.c was handed in too'
+    grade_class 0 class --cases cases double
+    [ "${lines[1]}" = '"named",3,3,3,5,"","",,"",""' ]
+}
+
+@test "a folder for each section is flagged, even if all its students are right" {
+    write_task
+    write_doubler class/section1/alice/double.c
+    write_doubler class/section1/bob.c
+    for name in cy dee eve; do write_doubler "class/section2/$name/main.c"; done
+    grade_class 0 class --cases cases double
+    contains "${lines[1]}" 'alice/double.c was marked, but bob.c was handed in too'
+    contains "${lines[2]}" 'dee/main.c and 1 more were handed in too, perhaps as another version or by another student'
+}
+
+@test "--keep has a folder for each student and task, with the run that was marked" {
+    write_two_tasks
+    write_doubler class/ada/double_1.c n
+    write_doubler class/ada/double_2.c 7
+    write_doubler class/ada/triple.c 3
+    write_doubler class/ADA/double.c 5
+    write_doubler class/.._assignsubmission_file/double.c 4
+    grade_class 1 class --cases cases --keep kept double,triple
+    [ "$(<kept/ADA/double/two/stdout)" = 10 ]
+    [ "$(<'kept/ada (2)/double/two/stdout')" = 4 ]
+    [ "$(<'kept/ada (2)/triple/two/stdout')" = 6 ]
+    [ "$(<'kept/.. (2)/double/two/stdout')" = 8 ]
+}
+
+@test "what may be a rounding error is withheld and flagged, in a stream or a file" {
+    mkdir -p cases/zero/{printed,written/expected} class
+    echo '{"parts": [{"name": "all", "marks": 2}]}' >cases/zero/task.json
+    echo 0 | tee cases/zero/{printed/stdout,written/stdout} >cases/zero/written/expected/sum
+    write_script class/file 'echo 0; echo 1e-8 >sum'
+    write_script class/stream 'echo 1e-8; echo 0 >sum'
+    write_script class/wrong 'echo 0.5; echo 0.5 >sum'
+    grade_class 1 class --cases cases zero
+    [[ ${lines[1]} == '"file",1,2,'*'up to 1 more marks, if these are right: written"'* ]]
+    [[ ${lines[2]} == '"stream",0,2,'*'up to 2 more marks'* ]]
+    [ "${lines[3]}" = '"wrong",0,2,0,5,"printed written","",,"",""' ]
+    sed -i 's/^{/{"absolute-tolerance": 1e-6, /' cases/zero/task.json
+    rm class/wrong
+    grade_class 0 class --cases cases zero
+}
+
 @test "work that the grader passes over is flagged" {
     write_task
     write_doubler main.c
