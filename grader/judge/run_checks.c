@@ -90,6 +90,10 @@ static void check_warnings(const trial *now, report *graded)
 {
     const char *only = now->options->only_case, *warnings = now->work->warnings;
     verdict result = failed_if(warnings ? format("the compiler warned:%s", warnings) : NULL);
+    if (!warnings && now->work->build_file_errors)
+        result = unsure(format("its sources give no warning. Its build file may work on the "
+                               "student's computer, but with it here %s",
+                               now->work->build_file_errors));
     if (!now->work->was_built)
         result = (verdict){.status = SKIPPED, .message = "there was nothing to build"};
     for (size_t i = 0; i < now->assignment->part_count; i++)

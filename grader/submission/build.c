@@ -97,7 +97,7 @@ static void build_with_file(submission *work, const char *build_file)
     } else if (step.errors) {
         push(&work->adaptations,
              format("compiled the sources directly, since its %s failed", base_name(build_file)));
-        work->warnings = strchr(errors, '\n'); // so it is no clean build
+        work->build_file_errors = errors;
     }
 }
 
@@ -125,9 +125,11 @@ void build_submission(submission *work)
         require_tools(work);
     if (!work->failure && work->is_for_arm)
         work->command = LIST("qemu-arm", work->command.items[0]);
+    const char *of_this_machine =
+        "No such file|cannot find|not found|^the build |Permission denied|"
+        "not permitted|Read-only file";
     bool may_build_elsewhere =
-        work->failure &&
-        (is_visual || has_match("No such file|cannot find|not found|^the build ", work->failure));
+        work->failure && (is_visual || has_match(of_this_machine, work->failure));
     if (may_build_elsewhere)
         push(&work->doubts, "it does not build here, but it may on the student's computer");
 }

@@ -19,13 +19,14 @@ typedef struct submission {
     list runtime_files;  // what it may open, likeliest first, relative to `source`
 
     bool is_lone_kernel, was_built, is_for_arm;
-    bool has_no_status;        // its main() returns nothing
-    bool poses_as_gpu;         // it runs only if the device says that it is one
-    bool has_seen_hidden_case; // in its last run
-    const char *failure;       // why it can't run, or NULL
-    const char *warnings;      // from the compiler, or NULL
-    list adaptations;          // what the grader had to do for it
-    list doubts;               // what a person should look at
+    bool has_no_status;            // its main() returns nothing
+    bool poses_as_gpu;             // it runs only if the device says that it is one
+    bool has_seen_hidden_case;     // in its last run
+    const char *failure;           // why it can't run, or NULL
+    const char *warnings;          // from the compiler, or NULL
+    const char *build_file_errors; // if the sources had to be compiled without it, else NULL
+    list adaptations;              // what the grader had to do for it
+    list doubts;                   // what a person should look at
 } submission;
 
 // Fills in the rest from the first five fields. `label` names its home.

@@ -77,6 +77,17 @@ failures() {
     contains "$output" 'unused variable'
 }
 
+@test "a Makefile that fails only here leaves pamt2's build marks to a person" {
+    mkdir class
+    hand_in pamt2-make class/clean
+    sed -i 's/gcc/gcc-from-homebrew/' class/clean/Makefile
+    cp -r class/clean class/warned
+    sed -i 's/char \*end;/& int unused;/' class/warned/main.c
+    run --separate-stderr -1 oclab-grade --case no-warnings --batch class pamt2
+    [[ ${lines[1]} == '"clean",0,10,'*'"up to 10 more marks, if these are right: no-warnings"'* ]]
+    [[ ${lines[2]} == '"warned",0,10,'*'"no-warnings","",,"",'* ]]
+}
+
 @test "--strict refuses other wording" {
     hand_in task2a-c
     run -1 oclab-grade --strict task2a work
