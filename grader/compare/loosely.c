@@ -195,6 +195,12 @@ static reading read_output(tokens pattern, tokens seen, const leniency *rules, b
     return choose_reading(&now, pattern);
 }
 
+static bool is_right(tokens pattern, tokens seen, const leniency *rules)
+{
+    reading best = read_output(pattern, seen, rules, false);
+    return best.exists && !best.wanted;
+}
+
 // How many numbers are expected, or -1 unless all appear in the output in their order.
 static long values_in_order(tokens pattern, tokens seen, const leniency *rules)
 {
@@ -220,15 +226,12 @@ comparison compare_loosely(const char *name, bytes expected, bytes got, bytes in
     if (!rules->expects_output && rules->free_words.count > 0) // the task is judged by its files
         return (comparison){0};
     tokens seen = split_got(got, input, rules);
-    reading best = read_output(pattern, seen, rules, false);
-    if (best.exists && !best.wanted)
+    if (is_right(pattern, seen, rules))
         return (comparison){0};
 
     leniency wider = for_second_look(pattern, rules);
-    best = read_output(pattern, seen, &wider, false);
-    bool may_be_rounding = best.exists && !best.wanted;
-
-    best = read_output(pattern, seen, may_be_rounding ? rules : &wider, true);
+    bool may_be_rounding = is_right(pattern, seen, &wider);
+    reading best = read_output(pattern, seen, may_be_rounding ? rules : &wider, true);
     const token start_of_expected = {.kind = END, .text = expected.data};
     const token start_of_got = {.kind = END, .text = got.data};
     const token *wanted = best.wanted ? best.wanted : &start_of_expected;
