@@ -23,6 +23,12 @@ static bool check_kernel_alone(const trial *now, kernel_alone *hosted, verdict *
     return true;
 }
 
+// A host that checks its kernel stops before it prints a wrong result.
+static bool has_wrong_result(verdict alone)
+{
+    return alone.status == FAILED && has_match(" differs at |the kernel is wrong: ", alone.message);
+}
+
 bool marks_host_apart(const task *assignment)
 {
     for (size_t i = 0; i < assignment->part_count; i++)
@@ -38,7 +44,7 @@ static void doubt_if_host_covers(const trial *now, kernel_alone *hosted)
     verdict alone;
     if (now->current->subject == ABOUT_KERNEL && !now->current->simulate &&
         marks_host_apart(now->assignment) && check_kernel_alone(now, hosted, &alone) &&
-        alone.status == FAILED && strstr(alone.message, " differs at "))
+        has_wrong_result(alone))
         push_once(&now->work->doubts,
                   "its output is right, but its kernel is wrong in the reference's host");
 }
@@ -64,7 +70,8 @@ verdict judge_case(const trial *now, kernel_alone *hosted)
     }
     // A kernel that can't even run there may just have other parameters.
     bool is_kernels_bug =
-        alone.status == FAILED && !has_match("exit status|never launched", alone.message);
+        has_wrong_result(alone) ||
+        (alone.status == FAILED && !has_match("exit status|never launched", alone.message));
     if (now->current->subject == ABOUT_HOST && is_kernels_bug)
         return (verdict){.status = SKIPPED,
                          .message = "the kernel is wrong, which hides whether the host is"};

@@ -154,6 +154,14 @@ END
     contains "$report" 'host: 2 / 2'
 }
 
+@test "a host that puts its kernel's results right is flagged" {
+    hand_in task1b-c
+    replace '(v2, results)' '(v2, results + 1)'
+    replace '%d", out[i]' '%d", out[i] - (i % 32 >= 24)'
+    marks task1b --case random-results
+    contains "$report" "its kernel is wrong in the reference's host"
+}
+
 @test "a kernel that only seems to do the work loses its marks" {
     needs oclgrind
     hand_in task1a-c
