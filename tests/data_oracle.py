@@ -93,7 +93,7 @@ def matrices():
     is_sparse = random.random() < 0.6
     is_pattern = is_sparse and np.isin(values, [0, 1]).all()
     scipy.io.mmwrite("in.mtx", scipy.sparse.coo_matrix(values) if is_sparse else values,
-                     comment="made at random", field="pattern" if is_pattern else None, precision=17)
+                     comment="random", field="pattern" if is_pattern else None, precision=17)
     require_same(converted("double", "in.mtx"), values.astype("f8"))
     require_same(scipy.io.mmread(converted("double", "in.mtx", "out.mtx")), values.astype("f8"))
 
@@ -104,7 +104,8 @@ def texts():
     values = draw(code, shape)
     if code[0] == "f" and random.random() < 0.5:  # these could pass for thousands
         values = (random.integers(4, 4000, shape) / 4 + 0.125).astype(code)
-    with open(f"in.{ending}", "w", encoding=pick(["utf-8", "utf-8-sig", "utf-16"]), newline="") as file:
+    encoding = pick(["utf-8", "utf-8-sig", "utf-16"])
+    with open(f"in.{ending}", "w", encoding=encoding, newline="") as file:
         np.savetxt(file, values, "%.18e" if code[0] == "f" else "%d", separator,
                    pick(["\n", "\r\n"]), pick(["", "measured twice"]))
     require_same(converted(name, f"{ending}:in.{ending}"), values)
@@ -114,5 +115,6 @@ def texts():
 
 
 np.seterr(all="ignore")
+trial = {"arrays": arrays, "pictures": pictures, "matrices": matrices, "texts": texts}[sys.argv[1]]
 for _ in range(int(sys.argv[3])):
-    {"arrays": arrays, "pictures": pictures, "matrices": matrices, "texts": texts}[sys.argv[1]]()
+    trial()
