@@ -82,7 +82,8 @@ static void take_cell(text_table *table, size_t column, const char *cell)
         fail_at(table, line, column, cell);
     if (status == NUMERAL_DOES_NOT_FIT)
         data_fail(table->lines->from, "line %zu, column %zu: %s cannot hold %s", line,
-                  table->row.cells, scalar_type_name(table->array.type), oclab_quote(cell).text);
+                  skipped_columns(table) + column, scalar_type_name(table->array.type),
+                  oclab_quote(cell).text);
 }
 
 // Whether a row may be shorter or longer than the first.
@@ -116,6 +117,7 @@ static void take_row(text_table *table)
                   table->separator == ',' && values + table->columns == 3
                       ? "\nhint: if its commas are decimal marks, give --decimal comma"
                       : "");
+    memset(&table->row, 0, sizeof table->row);
 }
 
 // Finds the layout, and takes the rows that have waited. The last of them may not have ended yet.
@@ -132,13 +134,14 @@ static void take_head(text_table *table)
 
     for (size_t i = table->layout.titles; i < count; i++) {
         const text_row *row = &table->head[i];
-        table->row.has_text = false;
         table->row.line = row->line;
-        table->row.cells = skipped_columns(table);
+        table->row.has_text = true;
+        table->row.cells = skipped_columns(table) + row->count;
         for (size_t j = 0; j < row->count; j++)
-            text_add_cell(table, row->cells[j]);
+            if (*row->cells[j])
+                take_cell(table, j + 1, row->cells[j]);
         if (i + 1 < count || !is_in_row)
-            text_end_row(table);
+            take_row(table);
     }
 }
 

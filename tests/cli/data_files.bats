@@ -104,6 +104,14 @@ int3|1 2 3 4 5 6|1,2,3|4,5,6|
 END
 }
 
+@test "a long table is read whole, wherever its first 1000 lines or 100000 cells end" {
+    for shape in 3:1500 9091:13 9090:13 100001:2 400000:3; do
+        seq 5 $((4 + ${shape%:*} * ${shape#*:})) | awk -v n="${shape%:*}" '{ printf "%s%s", $1, NR % n ? "," : "\n" }' >long.csv
+        quietly convert_data int long.csv again.csv
+        cmp long.csv again.csv
+    done
+}
+
 @test "a doubtful table is refused, and the option that it names settles it" {
     while IFS='|' read -r type text option rows; do
         printf '%b' "$text" | tee /dev/stderr >table.csv
