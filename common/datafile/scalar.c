@@ -106,8 +106,8 @@ static scalar_text print_fixed(bool is_negative, uint64_t digits, int decimals)
 {
     scalar_text backwards, shown = {"-"};
     int count = 0;
-    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && decimals > 0)
+    for (int i = 0; digits > 0 || i <= decimals; i++, digits /= 10) {
+        if (i == decimals && decimals > 0)
             backwards.text[count++] = '.';
         backwards.text[count++] = (char)('0' + digits % 10);
     }

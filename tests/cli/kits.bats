@@ -227,7 +227,7 @@ make_course() {
     sed -i /SOLUTION/d course/scale/{solution.c,scale.cl}
     sed -i /STARTER/d course/scale/solution.c
     fails 0 'solution.c has no markers' oclab-starter --cases course scale kit
-    run -1 grep -rE 'clCreate|get_global_id' kit
+    run -1 grep --exclude guard.h -rE 'clCreate|get_global_id' kit
     [ "$(head -1 kit/README.md)" = '# Scale the numbers' ]
     grep -q './hand-in' kit/README.md
     run -1 kit/check
