@@ -51,9 +51,10 @@ if [ ! -e "$build/tests/bin/cluster_spread" ]; then
     echo "skipped: the tests of the API, which need cmocka"
     exit
 fi
-for suite in buffers events programs errors relay checking litmus spread; do
+for suite in buffers events programs errors relay checking litmus spread stores; do
     options=(-n 4)
-    [ "$suite" != spread ] || options+=(--spread --schedule static)
+    [[ $suite != @(spread|stores) ]] || options+=(--spread --schedule static)
+    [ "$suite" != stores ] || options[1]=2
     oclab-cluster run "${options[@]}" -- "$build/tests/bin/cluster_$suite" &>shown || { cat shown && false; }
     echo "passed: cluster_$suite, on the GPU"
 done
