@@ -33,8 +33,10 @@ clinfo_works() {
     ! grep -E '<.*(error|size mismatch)' shown
 }
 
+# clpeak gives an accelerator a GPU's load, in proportion to its memory and its largest group.
 clpeak_works() {
-    on_nodes 1 clpeak >shown
+    executable small 'POCL_MEMORY_LIMIT=1 POCL_MAX_WORK_GROUP_SIZE=16 exec "$@"'
+    WITH="--wrap $PWD/small" on_nodes 1 clpeak >shown
     for result in float16 int16 enqueueWriteBuffer 'Kernel launch latency'; do
         grep -E "$result +: +[0-9.]+" shown
     done
