@@ -101,6 +101,7 @@ static bool uses_local_memory(const job *work)
     OCLAB_CHECK(clGetKernelWorkGroupInfo(work->kernel, work->cl->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                          sizeof own_bytes, &own_bytes, NULL));
     bool uses = own_bytes > 1; // NVIDIA's driver may count one byte for any kernel
+    uses |= strstr(source_of(work), "local ") != NULL; // and PoCL 6 counts none of its own arrays
     for (cl_uint i = 0; i < work->parameter_count; i++)
         uses |= work->parameters[i].passing == PASSED_IN_LOCAL_MEMORY;
     return uses;

@@ -161,7 +161,7 @@ write_doubler() {
     grade_class 0 class task1a
     contains "${lines[1]}" 'task1a_old.cl was marked, but task1a.cl was handed in too'
     contains "${lines[2]}" 'ada/main.c was marked, but bob/'
-    [ "${lines[3]}" = '"tidy",2,2,2,5,"","",,"",""' ]
+    [ "${lines[3]/not all was checked: Oclgrind is not installed/}" = '"tidy",2,2,2,5,"","",,"",""' ]
 }
 
 # A second task, whose case has the name of one of the first's.

@@ -3,7 +3,7 @@
 
 #include "stores.cl.h"
 
-enum { ITEMS = 128, SIZE = ITEMS / 2 * sizeof(cl_int4), SECOND = SIZE / 2 };
+enum { ITEMS = 128, SIZE = ITEMS / 2 * sizeof(cl_int4), SECOND = 512 }; // as in stores.cl
 
 static cl_program program;
 
@@ -11,9 +11,7 @@ static int build_kernels(void **state)
 {
     open_fixture(state);
     program = new_program(stores_cl.text);
-    char options[32];
-    snprintf(options, sizeof options, "-DSECOND=%d", SECOND);
-    return clBuildProgram(program, 0, NULL, options, NULL, NULL);
+    return clBuildProgram(program, 0, NULL, "", NULL, NULL);
 }
 
 static int release_kernels(void **state)

@@ -1,5 +1,6 @@
 // The kernels of stores.c. In each race, the first work-item stores the value at the start of `in`,
 // and the last the one that lies SECOND bytes further on.
+enum { SECOND = 512 };
 
 #define RACE(name, statement)                                                                      \
     kernel void name(global const uchar *in, global uchar *out)                                    \
@@ -11,6 +12,7 @@
         }                                                                                          \
     }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a type
 #define ASSIGN(type) RACE(assign_##type, *(global type *)out = *(global const type *)from)
 
 typedef struct {
@@ -59,8 +61,9 @@ kernel void copy_by_group(global const uchar *in, global uchar *out)
 
 kernel void fill_lanes(global const uchar *in, global int4 *out)
 {
-    int half_way = get_global_size(0) / 2, i = get_global_id(0) % half_way;
-    if (get_global_id(0) < half_way) {
+    (void)in;
+    int half_way = (int)get_global_size(0) / 2, i = (int)get_global_id(0) % half_way;
+    if ((int)get_global_id(0) < half_way) {
         out[i].even = (int2)(4 * i + 1, 4 * i + 3);
     } else {
         out[i].y = 4 * i + 2;
@@ -70,9 +73,10 @@ kernel void fill_lanes(global const uchar *in, global int4 *out)
 
 kernel void fill_members(global const uchar *in, global pair *out)
 {
-    int half_way = get_global_size(0) / 2, i = get_global_id(0) % half_way;
+    (void)in;
+    int half_way = (int)get_global_size(0) / 2, i = (int)get_global_id(0) % half_way;
     for (int k = 2 * i; k < 2 * i + 2; k++) {
-        if (get_global_id(0) < half_way)
+        if ((int)get_global_id(0) < half_way)
             out[k].id = 2 * k + 1;
         else
             out[k].score = 2 * k + 2;
@@ -82,7 +86,7 @@ kernel void fill_members(global const uchar *in, global pair *out)
 // What is loaded only to go into a structure must travel too.
 kernel void fill_pairs(global const int *in, global pair *out)
 {
-    int half_way = get_global_size(0) / 2, i = get_global_id(0);
+    int half_way = (int)get_global_size(0) / 2, i = (int)get_global_id(0);
     int k = i % half_way * 2 + i / half_way;
     out[k] = (pair){in[2 * k], in[2 * k + 1]};
 }

@@ -44,6 +44,7 @@ kernel void locks(global int *restrict locks, global int *restrict sums,
     barrier(CLK_LOCAL_MEM_FENCE);
     if (atomic_cmpxchg(&local_lock, 0, 1) == 0) {
         mem_fence(CLK_LOCAL_MEM_FENCE);
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the first work-item set it
         local_sum = slow_increment(local_sum);
         mem_fence(CLK_LOCAL_MEM_FENCE);
         atomic_xchg(&local_lock, 0);
@@ -51,7 +52,7 @@ kernel void locks(global int *restrict locks, global int *restrict sums,
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
-        sums[3] = local_sum;
+        sums[3] = local_sum; // NOLINT(clang-analyzer-core.uninitialized.Assign): the same
 }
 
 // In a group of one a barrier waits for nobody, but it is still a fence.

@@ -10,7 +10,7 @@ kernel void outside(global int *buffer, constant int *factors, local int *scratc
         large[i] = tile[i] = scratch[i % 8] = i;
 
     int got = 0;
-#define USE(array) (writes ? (array[k] = 7) : (got = array[k]))
+#define USE(array) (writes ? ((array)[k] = 7) : (got = (array)[k]))
     switch (mode) {
     case 0:
         USE(small);
