@@ -30,6 +30,7 @@ oclab_add_program(
   ORDER 810
   DEMO "A kernel that says which bytes it reads and writes"
        "oclab-dpp --describe kernels/dist-heat.cl")
+target_compile_definitions(oclab-dpp PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
 file(GLOB sources CONFIGURE_DEPENDS node/*.c)
 add_executable(oclab-node ${sources})
