@@ -7,11 +7,6 @@ static scalar_type scalar_of(lesson_type type)
                          lesson_type_size(type)};
 }
 
-static size_t count_sides(const lesson *course)
-{
-    return strlen(course->size_form) / 2 + 1;
-}
-
 static data_array read_one(const lesson *course, const char *name, data_form form, double room)
 {
     scalar_type type = scalar_of(course->input_type);
@@ -47,7 +42,7 @@ static data_array read_factors(const lesson *course, const char *const names[2],
 
 data_array lesson_read_input(const lesson *course, const lesson_request *asked, double room)
 {
-    size_t sides = count_sides(course);
+    int sides = lesson_count_sides(course->size_form);
     if (asked->inputs[1] && sides < 3)
         oclab_fail_usage("%s takes one --input", course->name);
     if (asked->inputs[1])
@@ -72,7 +67,7 @@ static data_array array_of(lesson_type type, size_t count, size_t columns)
 
 static size_t input_columns(const lesson *course, const size_t sides[3])
 {
-    return count_sides(course) == 2 ? sides[1] : 0;
+    return lesson_count_sides(course->size_form) == 2 ? sides[1] : 0;
 }
 
 static size_t output_columns(const lesson *course, const size_t sides[3])

@@ -70,6 +70,7 @@ typedef struct {
 } lesson_problem;
 
 size_t lesson_type_size(lesson_type type);
+int lesson_count_sides(const char *size); // of a size or its form, such as "MxKxN"
 bool lesson_gives_one_number(const lesson *course);
 lesson_problem lesson_pose(const lesson *course, const lesson_request *asked,
                            const lesson_place *place);

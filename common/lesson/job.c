@@ -17,7 +17,7 @@ bool lesson_gives_one_number(const lesson *course)
     return course->work((double[]){2, 2, 2}).outputs == 1;
 }
 
-static int count_sides(const char *size)
+int lesson_count_sides(const char *size)
 {
     int count = 1;
     for (; *size; size++)
@@ -35,7 +35,7 @@ static void write_size(lesson_problem *problem)
 static void parse_size(lesson_problem *problem, const char *size)
 {
     const char *form = problem->course->size_form;
-    if (count_sides(size) != count_sides(form))
+    if (lesson_count_sides(size) != lesson_count_sides(form))
         oclab_fail_usage("--size must have the form %s, such as %s, not %s", form,
                          problem->course->small_size, oclab_quote(size).text);
     char *copy = oclab_format("%s", size), *rest = copy;
@@ -132,7 +132,7 @@ static void load_input(lesson_problem *problem, const lesson_request *asked,
     if (!asked->size && input.shape.rank == 0)
         oclab_fail_usage(
             "the input does not say its shape, so it needs --size %s%s", course->size_form,
-            count_sides(course->size_form) == 3 ? ", or an --input for each matrix" : "");
+            lesson_count_sides(course->size_form) == 3 ? ", or an --input for each matrix" : "");
     data_shape_text shape = data_print_shape(input.shape);
     if (!asked->size)
         parse_size(problem, shape.text);
